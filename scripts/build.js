@@ -1,0 +1,74 @@
+/** Builds `dist/`: the bundled command and library, their types, and the licences of what is bundled. */
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+
+const { values } = parseArgs({
+  options: { out: { type: 'string', default: 'dist' }, 'no-types': { type: 'boolean', default: false } },
+});
+const { out } = values;
+
+/** Fastify loads these only for features that dryfleet does not use: schema compiling, logging and `inject`. */
+const UNUSED = ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler', 'pino', 'light-my-request'];
+
+/** Bundled CommonJS packages call `require` for Node's own modules. */
+const REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
+
+async function bundle() {
+  const { metafile } = await build({
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: out,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    external: UNUSED,
+    banner: { js: REQUIRE },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    metafile: true,
+  });
+  chmodSync(join(out, 'cli.js'), 0o755);
+  return Object.keys(metafile.inputs);
+}
+
+/** Keeps only the declarations that the public entry point reaches. */
+function declare() {
+  const all = mkdtempSync(join(tmpdir(), 'dryfleet-types-'));
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--rootDir', '.', '--outDir', all];
+  execFileSync(process.execPath, [tsc, ...flags], { stdio: 'inherit' });
+  const files = new Set(['index.d.ts']);
+  for (const file of files) {
+    const source = join(all, 'src', file);
+    cpSync(source, join(out, 'types', file));
+    for (const [, path] of readFileSync(source, 'utf8').matchAll(/from '(\.[^']*)\.js'/g)) {
+      files.add(join(dirname(file), `${path}.d.ts`));
+    }
+  }
+  rmSync(all, { recursive: true });
+}
+
+function credit(inputs) {
+  const folders = new Set(
+    inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+  });
+  writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
+}
+
+rmSync(out, { recursive: true, force: true });
+credit(await bundle());
+if (!values['no-types']) declare();

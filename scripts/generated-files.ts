@@ -1,0 +1,59 @@
+import { ENDPOINTS } from '../src/routes/control/endpoints.js';
+import { apiDocument } from '../src/routes/openapi.js';
+import type { Action } from '../src/services/action.js';
+import type { Api } from '../src/services/api.js';
+import { loadAllApis } from '../src/services/apis.js';
+
+const INTRODUCTION = `# Coverage
+
+<!-- Generated from the table of actions by \`npm run generate\`. Do not edit. -->
+
+Every action that dryfleet serves, under the name that fault rules and the journal use.
+
+- **Simulated**: it has the real service's validation and behaviour over time.
+- **Stored**: it keeps and returns what it is given, with real shapes, operations and references.
+
+An action that is not emulated says so by name, and never pretends to succeed.`;
+
+/** The contents of each generated file, by path. */
+export async function generatedFiles(): Promise<Map<string, string>> {
+  const apis = await loadAllApis();
+  const files = new Map([['docs/coverage.md', `${[INTRODUCTION, ...apis.map(section)].join('\n\n')}\n`]]);
+  for (const id of ['control', ...apis.map((api) => api.id)]) {
+    files.set(`openapi/${id}.json`, documentText((await apiDocument(id, ENDPOINTS)) ?? {}));
+  }
+  return files;
+}
+
+/** One line for each path and schema: small, and still a diff that can be read. */
+function documentText(value: unknown, depth = 3): string {
+  if (depth === 0 || typeof value !== 'object' || value === null || Array.isArray(value))
+    return JSON.stringify(value);
+  const indent = '  '.repeat(4 - depth);
+  const lines = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .map(([key, member]) => `${indent}${JSON.stringify(key)}: ${documentText(member, depth - 1)}`);
+  return `{\n${lines.join(',\n')}\n${indent.slice(2)}}${depth === 3 ? '\n' : ''}`;
+}
+
+function section({ title, actions }: Api): string {
+  const sorted = actions.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const missing = sorted.filter(({ coverage }) => coverage === 'missing').map(({ name }) => code(name));
+  const rows = sorted.filter(({ coverage }) => coverage !== 'missing').map(row);
+  const table = [
+    '| Action | Coverage | `fail` reasons, the default first |',
+    '| --- | --- | --- |',
+    ...rows,
+  ].join('\n');
+  return [`## ${title}`, table, ...(missing.length > 0 ? [`Not emulated: ${missing.join(', ')}.`] : [])].join(
+    '\n\n',
+  );
+}
+
+function row({ name, coverage, failures = [] }: Action): string {
+  return `| ${code(name)} | ${coverage} | ${failures.map(code).join(', ')} |`;
+}
+
+function code(text: string): string {
+  return `\`${text}\``;
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs the outside programs that `npm run test:clients` drives, from conda-forge, with micromamba.
+# They go into .tools/, or into $DRYFLEET_TOOLS. What is there already is kept.
+set -euo pipefail
+tools=${DRYFLEET_TOOLS:-$(cd "$(dirname "$0")/.." && pwd)/.tools}
+
+if ! command -v micromamba >/dev/null; then
+  echo "This script needs micromamba: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
+  exit 1
+fi
+
+install() {
+  local folder=$tools/$1
+  shift
+  [ -f "$folder/.installed" ] && return
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+  touch "$folder/.installed"
+}
+
+install terraform terraform=1.15.5
+install google-7.33 terraform-provider-google=7.33.0
+install google-4.55 terraform-provider-google=4.55.0
+install gcloud google-cloud-sdk=588

@@ -1,0 +1,33 @@
+/** Where the shapes of one API come from. */
+export interface Source {
+  /** Below `src/services`. */
+  readonly folder: string;
+  readonly document: string;
+  readonly package: string;
+  /** What goes before the paths of the discovery document. */
+  readonly prefix: string;
+  /** A Node client's `protos.json`, for enum numbers, oneofs and presence. */
+  readonly protos?: string;
+  /** What is taken off the names of schemas. */
+  readonly schemaPrefix?: RegExp;
+  /** The methods to keep, by their full id. Default: all. */
+  readonly methods?: RegExp;
+  /** The methods that get a route but no types, because they are not emulated. */
+  readonly untyped?: RegExp;
+  /** Fields that real clients send and no published definition has yet, and corrections, by message. */
+  readonly extras?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
+export const SOURCES: readonly Source[] = [
+  {
+    folder: 'cloud-run',
+    document: 'run.v2.json',
+    package: 'google.cloud.run.v2',
+    prefix: '/',
+    protos: 'node_modules/@google-cloud/run/build/protos/protos.json',
+    schemaPrefix: /^Google(CloudRunV2|IamV1|Longrunning|Protobuf|Rpc|Type)/,
+    untyped: /\.(instances|builds|sourceUploads)\.|\.(export|upload)/,
+    // Sent by the Terraform provider 7.33.
+    extras: { Probe: { successThreshold: 'int32' }, HTTPHeader: { port: 'int32' } },
+  },
+];

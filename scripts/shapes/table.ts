@@ -1,0 +1,121 @@
+import type { MethodShape, ShapeTable } from '../../src/services/google/proto/shapes.js';
+import { snakeCase } from '../../src/util/text.js';
+import { allMethods, type Discovery, type DiscoveryMethod, type DiscoverySchema } from './discovery.js';
+import { readProtos, type ProtoField } from './protos.js';
+import type { Source } from './sources.js';
+
+const SCALAR_OF_FORMAT: Readonly<Record<string, string>> = {
+  boolean: 'bool',
+  integer: 'int32',
+  number: 'double',
+  byte: 'bytes',
+  'google-datetime': 'timestamp',
+  'date-time': 'timestamp',
+  'google-duration': 'duration',
+  'google-fieldmask': 'fieldmask',
+};
+
+const capitalize = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+const sorted = <T>(record: Record<string, T>): Record<string, T> =>
+  Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
+
+/** Makes the table of an API's methods, and of the messages and enums that they reach. */
+export function buildTable(source: Source, discovery: Discovery): ShapeTable {
+  const protos = source.protos === undefined ? undefined : readProtos(source.protos, source.package);
+  const methods: Record<string, MethodShape> = {};
+  const messages: Record<string, Record<string, string>> = {};
+  const enums: Record<string, Record<string, number>> = {};
+
+  function referenced(id: string): string {
+    return message(id.replace(source.schemaPrefix ?? '', ''), discovery.schemas[id] ?? {});
+  }
+
+  function message(name: string, { properties = {} }: DiscoverySchema): string {
+    if (name in messages) return name;
+    const fields: Record<string, string> = (messages[name] = {});
+    const position = (field: string): number => protos?.(name, field)?.position ?? Number.MAX_SAFE_INTEGER;
+    for (const [field, schema] of Object.entries(sorted(properties)).sort(
+      ([a], [b]) => position(a) - position(b),
+    )) {
+      const proto = protos?.(name, field);
+      const marks = [
+        schema.readOnly && 'output',
+        proto?.optional && 'optional',
+        proto?.oneof && `oneof=${snakeCase(proto.oneof)}`,
+      ];
+      fields[field] = [typeOf(schema, `${name}.${capitalize(field)}`, proto), ...marks.filter(Boolean)].join(
+        ' ',
+      );
+    }
+    Object.assign(fields, source.extras?.[name]);
+    return name;
+  }
+
+  /** `name` is given to an enum or a message that is declared in place. */
+  function typeOf(schema: DiscoverySchema, name: string, proto?: ProtoField): string {
+    if (schema.$ref) return referenced(schema.$ref);
+    if (schema.repeated) return `${typeOf({ ...schema, repeated: false }, name, proto)}[]`;
+    if (schema.items) return `${typeOf(schema.items, name, proto)}[]`;
+    if (schema.properties) return message(name, schema);
+    if (schema.additionalProperties) {
+      const value = typeOf(schema.additionalProperties, name);
+      return value === 'any' ? 'object' : `{${value}}`;
+    }
+    if (schema.enum) return enumeration(proto?.enum?.name ?? name, schema.enum, proto?.enum?.values);
+    const format = schema.format ?? schema.type ?? 'any';
+    return SCALAR_OF_FORMAT[format] ?? format;
+  }
+
+  /** A value that is newer than the protos is numbered after the last one that they have. */
+  function enumeration(
+    name: string,
+    values: readonly string[],
+    numbers: Record<string, number> = {},
+  ): string {
+    let next = Math.max(-1, ...Object.values(numbers)) + 1;
+    enums[name] = Object.fromEntries(values.map((value) => [value, numbers[value] ?? next++]));
+    return name;
+  }
+
+  function signature(
+    name: string,
+    { parameters = {}, request, response }: DiscoveryMethod,
+  ): Partial<MethodShape> {
+    const query = Object.entries(sorted(parameters))
+      .filter(([, schema]) => schema.location === 'query')
+      .map(
+        ([key, schema]) =>
+          [key, typeOf(schema, `${name}.${key}`.split('.').map(capitalize).join('.'))] as const,
+      );
+    return {
+      query: query.length > 0 ? Object.fromEntries(query) : undefined,
+      request: request && referenced(request.$ref),
+      response: response && referenced(response.$ref),
+    };
+  }
+
+  for (const method of allMethods(discovery).filter(({ id }) => source.methods?.test(id) ?? true)) {
+    // One collection under two parents, such as revisions, is one method with two routes.
+    const name = method.id.split('.').slice(-2).join('.');
+    const path = (method.flatPath ?? method.path)
+      .replace(/ies(Id\d*\})/g, 'ys$1')
+      .replace(/s?Id(\d*)\}/g, '$1}');
+    const routes = [...(methods[name]?.routes ?? []), `${method.httpMethod} ${source.prefix}${path}`];
+    methods[name] = { routes, ...(source.untyped?.test(method.id) ? {} : signature(name, method)) };
+  }
+  return {
+    package: source.package,
+    methods: sorted(methods),
+    messages: sorted(messages),
+    enums: sorted(enums),
+  };
+}
+
+/** One line for each method, message and enum, so that a refresh gives a diff that can be read. */
+export function tableText({ package: name, ...sections }: ShapeTable): string {
+  const parts = Object.entries(sections).map(([section, entries]) => {
+    const lines = Object.entries(entries).map(([key, value]) => `    "${key}": ${JSON.stringify(value)}`);
+    return `  "${section}": {\n${lines.join(',\n')}\n  }`;
+  });
+  return `{\n  "package": "${name}",\n${parts.join(',\n')}\n}\n`;
+}

@@ -1,0 +1,50 @@
+import { Command, Option } from 'commander';
+import { connect } from '../client/connect.js';
+import { providerBlocksFor, pulumiConfigFor, variablesFor } from '../client/settings/settings.js';
+import { targetOf, type Target, type Variables } from '../client/settings/target.js';
+import type { EnvOptions } from '../contract/options.js';
+import { DEFAULT_SANDBOX } from '../contract/protocol.js';
+import { messageOf } from '../util/text.js';
+import { addClientOptions, DEFAULT_URL, envOptions, option, type ClientFlags } from './options.js';
+import { notify, print } from './output.js';
+import { dotenvQuote, shellQuote } from './quote.js';
+
+const lines = (variables: Variables, line: (name: string, value: string) => string): string =>
+  Object.entries(variables)
+    .map(([name, value]) => line(name, value))
+    .join('\n');
+
+const FORMATS = {
+  sh: (target, options) =>
+    lines(variablesFor(target, options), (name, value) => `export ${name}=${shellQuote(value)}`),
+  dotenv: (target, options) =>
+    lines(variablesFor(target, options), (name, value) => `${name}=${dotenvQuote(value)}`),
+  json: (target, options) => JSON.stringify(variablesFor(target, options), null, 2),
+  hcl: (target) => providerBlocksFor(target, process.env),
+  pulumi: (target) =>
+    `config:\n${lines(pulumiConfigFor(target, process.env), (key, value) => `  ${key}: ${JSON.stringify(value)}`)}`,
+} satisfies Record<string, (target: Target, options: EnvOptions) => string>;
+
+interface EnvFlags extends ClientFlags {
+  readonly url: string;
+  readonly format: keyof typeof FORMATS;
+}
+
+export function envCommand(): Command {
+  return addClientOptions(new Command('env'))
+    .description('print the settings that point clients at a running emulator')
+    .addOption(option('--url <url>', 'the running emulator').default(DEFAULT_URL))
+    .addOption(
+      new Option('--format <format>', 'how to write them').choices(Object.keys(FORMATS)).default('sh'),
+    )
+    .action(env);
+}
+
+async function env(flags: EnvFlags): Promise<void> {
+  const target = targetOf(flags.url, flags.sandbox ?? DEFAULT_SANDBOX);
+  // Printed even if nothing answers: `eval` of no output would leave the shell pointed at the real cloud.
+  print(FORMATS[flags.format](target, envOptions(flags)));
+  await connect(target.url)
+    .sandboxes.list()
+    .catch((error: unknown) => notify(`${messageOf(error)}. Start one with "dryfleet serve".`));
+}

@@ -1,0 +1,30 @@
+import { Command } from 'commander';
+import type { EmulatorOptions } from '../contract/options.js';
+import { addClientOptions, addServerOptions, option, type ClientFlags } from './options.js';
+
+export interface ExecFlags extends EmulatorOptions, ClientFlags {
+  readonly url?: string;
+  readonly allowExistingState?: boolean;
+}
+
+export function execCommand(): Command {
+  const command = addServerOptions(new Command('exec'), 0);
+  const serverFlags = [...command.options];
+  return addClientOptions(command)
+    .description('run a command with Terraform, Pulumi and gcloud pointed at a private emulator')
+    .usage('[options] -- <command...>')
+    .argument('<command...>', 'the command and its arguments')
+    .option('--url <url>', 'use this running emulator instead of starting one')
+    .addOption(
+      option('--allow-existing-state', 'run even if the folder holds Terraform state that may be real'),
+    )
+    .passThroughOptions()
+    .action(async (argv: string[], flags: ExecFlags) => {
+      const given = serverFlags.find((flag) => command.getOptionValueSource(flag.attributeName()) === 'cli');
+      if (flags.url !== undefined && given) {
+        throw new Error(`--${given.name()} configures a new emulator, so it cannot be used with --url.`);
+      }
+      const { exec } = await import('./exec/run.js');
+      process.exitCode = await exec(argv, flags);
+    });
+}

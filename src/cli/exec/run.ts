@@ -1,0 +1,32 @@
+import { DEFAULT_SANDBOX } from '../../contract/protocol.js';
+import { connect, startEmulator, type Sandbox } from '../../index.js';
+import { runChild } from '../child.js';
+import type { ExecFlags } from '../exec.js';
+import { envOptions } from '../options.js';
+import { notify } from '../output.js';
+import { guardState } from '../terraform/guard.js';
+import { summarize } from './summary.js';
+
+/** Runs a command against an emulator, and returns its exit code. */
+export async function exec(argv: readonly string[], flags: ExecFlags): Promise<number> {
+  const guard = guardState({ argv, cwd: process.cwd(), env: process.env }, flags.allowExistingState ?? false);
+  const emulator = flags.url === undefined ? await startEmulator(flags) : undefined;
+  try {
+    const sandbox = (emulator ?? connect(flags.url)).sandbox(flags.sandbox ?? DEFAULT_SANDBOX);
+    const env = { ...process.env, ...sandbox.env(envOptions(flags)) };
+    // For a running emulator this also finds out, before the command starts, whether it answers.
+    const after = emulator ? 0 : ((await sandbox.requests()).at(-1)?.id ?? 0);
+    const exitCode = await runChild(argv, env);
+    guard.recordEmulatedState();
+    await report(sandbox, after, exitCode !== 0);
+    return exitCode;
+  } finally {
+    await emulator?.close();
+  }
+}
+
+async function report(sandbox: Sandbox, after: number, failed: boolean): Promise<void> {
+  // If a shared emulator has gone meanwhile, the command's own exit code is still the result.
+  const requests = await sandbox.requests({ after }).catch(() => []);
+  for (const line of summarize(requests, failed)) notify(line);
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { messageOf } from '../util/text.js';
+import { VERSION } from '../util/version.js';
+import { envCommand } from './env.js';
+import { execCommand } from './exec.js';
+import { notify } from './output.js';
+import { serveCommand } from './serve.js';
+
+const program = new Command('dryfleet')
+  .description('A local emulator of cloud control planes, with async operations and failures on demand')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .addCommand(serveCommand())
+  .addCommand(execCommand())
+  .addCommand(envCommand());
+
+// A reader that stops early, such as `head`, is no error.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  notify(messageOf(error));
+  process.exitCode = 1;
+});

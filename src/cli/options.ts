@@ -1,0 +1,72 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { PACES } from '../contract/clock.js';
+import type { EmulatorOptions, EnvOptions } from '../contract/options.js';
+import { DEFAULT_PORT } from '../contract/protocol.js';
+
+export const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
+
+/** An option that can also be given as `DRYFLEET_NAME`. An empty variable counts as not set. */
+export function option(flags: string, description: string): Option {
+  const result = new Option(flags, description);
+  const variable = `DRYFLEET_${result.name().toUpperCase().replaceAll('-', '_')}`;
+  // Commander takes any value of a switch's variable for "on".
+  const off = result.isBoolean() ? /^(|0|false|no|off)$/i : /^$/;
+  const value = process.env[variable];
+  return value !== undefined && off.test(value) ? result : result.env(variable);
+}
+
+export function numberArgument(
+  expected: string,
+  accepts: (value: number) => boolean,
+): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (!Number.isFinite(value) || !accepts(value)) throw new InvalidArgumentError(`Expected ${expected}.`);
+    return value;
+  };
+}
+
+/** Adds the flags that configure a server. Their values are `EmulatorOptions`. */
+export function addServerOptions(command: Command, defaultPort: number): Command {
+  const port = numberArgument(
+    'a port from 0 to 65535',
+    (value) => Number.isInteger(value) && value >= 0 && value < 65536,
+  );
+  const options: Record<keyof EmulatorOptions, Option> = {
+    host: option('--host <address>', 'the address to listen on').default('127.0.0.1'),
+    port: option('--port <number>', 'the port to listen on; 0 picks a free one')
+      .argParser(port)
+      .default(defaultPort),
+    pace: option('--pace <pace>', 'how simulated time passes').choices(PACES).default('instant'),
+    speed: option('--speed <factor>', 'how much faster than the wall the realistic pace runs')
+      .argParser(numberArgument('a number above 0', (value) => value > 0))
+      .default(1),
+    seed: option('--seed <seed>', 'what generated ids and chances derive from').default('0'),
+    lenient: option('--lenient', 'let unknown fields and missing references pass'),
+  };
+  for (const each of Object.values(options)) command.addOption(each);
+  return command;
+}
+
+export interface ClientFlags {
+  readonly sandbox?: string;
+  readonly allowHost?: string[];
+  readonly proxy: boolean;
+}
+
+/** Adds the flags that shape the settings of clients. Their values are `ClientFlags`. */
+export function addClientOptions(command: Command): Command {
+  const hosts = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
+  return command
+    .addOption(option('--sandbox <name>', 'the sandbox that clients use (default: "default")'))
+    .option(
+      '--allow-host <host>',
+      'a host that may be reached over HTTPS, such as *.example.com; repeatable',
+      hosts,
+    )
+    .option('--no-proxy', 'leave the proxy variables alone, so that any host can be reached');
+}
+
+export function envOptions({ proxy, allowHost }: ClientFlags): EnvOptions {
+  return { proxy, allowHosts: allowHost };
+}

@@ -1,0 +1,28 @@
+import type { EnvOptions } from '../../contract/options.js';
+import { google } from './google.js';
+import { proxyVariables } from './proxy.js';
+import type { BaseEnvironment, CloudSettings, Target, Variables } from './target.js';
+
+const CLOUDS: readonly CloudSettings[] = [google];
+
+/** The variables to add to an environment so that its tools reach the emulator and nothing else. */
+export function variablesFor(target: Target, options: EnvOptions = {}): Variables {
+  const { base = process.env, proxy = true, allowHosts = [] } = options;
+  return merge([
+    { DRYFLEET_URL: target.url, DRYFLEET_SANDBOX: target.sandbox },
+    ...CLOUDS.map((cloud) => cloud.variables(target, base)),
+    proxy ? proxyVariables(target, allowHosts) : {},
+  ]);
+}
+
+export function providerBlocksFor(target: Target, base: BaseEnvironment): string {
+  return CLOUDS.map((cloud) => cloud.hcl(target, base)).join('\n\n');
+}
+
+export function pulumiConfigFor(target: Target, base: BaseEnvironment): Variables {
+  return merge(CLOUDS.map((cloud) => cloud.pulumi(target, base)));
+}
+
+function merge(parts: readonly Variables[]): Variables {
+  return Object.fromEntries(parts.flatMap((part) => Object.entries(part)));
+}

@@ -1,0 +1,35 @@
+/** One call to a cloud API, as the journal keeps it. */
+export interface RecordedRequest {
+  /** Rises by one with each call to the sandbox. */
+  id: number;
+  time: string;
+  /** For example `run.services.create`. */
+  action: string;
+  resource: string;
+  /** For a poll, the resource that the polled operation works on. */
+  target?: string;
+  method: string;
+  path: string;
+  query?: Record<string, string | string[] | undefined>;
+  /** The HTTP status, or 0 if none was sent. */
+  status: number;
+  /** The id of the fault rule that hit the call. */
+  fault?: string;
+  /** The type of that rule's effect. */
+  effect?: string;
+  error?: { code?: string; message: string };
+  /** The bodies. One above 64 KiB is replaced by a note of its size. */
+  request?: unknown;
+  response?: unknown;
+}
+
+/** A change of state in the simulated cloud. */
+export interface RecordedEvent {
+  /** Rises by one with each event in the sandbox. */
+  id: number;
+  time: string;
+  /** For example `run.revision.ready`. */
+  type: string;
+  resource: string;
+  detail?: Record<string, string | number | boolean | undefined>;
+}

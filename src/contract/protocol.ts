@@ -1,0 +1,23 @@
+/** Names that the server and its clients share. */
+
+export const CONTROL_PREFIX = '/_dryfleet';
+export const SANDBOX_HEADER = 'x-dryfleet-sandbox';
+export const DEFAULT_SANDBOX = 'default';
+export const DEFAULT_PORT = 4680;
+
+/** A bearer token or an access key id that starts so selects the sandbox named by the rest. */
+export const SANDBOX_CREDENTIAL_PREFIX = 'sandbox-';
+
+const SANDBOX_NAME = /^[A-Za-z0-9][\w.-]{0,127}$/;
+
+/** Says what is wrong with a sandbox name, if anything is. */
+export function sandboxNameProblem(name: string): string | undefined {
+  if (SANDBOX_NAME.test(name)) return undefined;
+  return `Invalid sandbox name ${JSON.stringify(name.slice(0, 200))}: use up to 128 letters, digits, dots, hyphens and underscores, and start with a letter or a digit.`;
+}
+
+/** Who Google's APIs say made a resource. `exec` also knows emulated resources in Terraform state by it. */
+export const CALLER_EMAIL = 'user@dryfleet.invalid';
+
+/** What the journal calls a refused HTTPS tunnel. Its `resource` is the host and port. */
+export const TUNNEL_ACTION = 'proxy.connect';

@@ -1,0 +1,21 @@
+/** The total demand on a group or an application. */
+export interface Load {
+  resource: string;
+  /** In busy instances: 4.5 is the work of four and a half instances at full use. */
+  cpu?: number;
+  /** In instances at their full serving capacity. */
+  loadBalancing?: number;
+  /** Totals by metric name. */
+  metrics?: Record<string, number>;
+}
+
+/** A zone's stock of VMs or a region's CPU quota. `null` lifts the limit. */
+export type Capacity = { zone: string; instances: number | null } | { region: string; cpus: number | null };
+
+export const INCIDENT_TYPES = ['unhealthy', 'preempted', 'deleted'] as const;
+
+/** Something that happens to a resource behind the client's back. */
+export interface Incident {
+  resource: string;
+  type: (typeof INCIDENT_TYPES)[number];
+}

@@ -1,0 +1,109 @@
+import type { ActiveFault, FaultRule } from '../contract/faults.js';
+import type { Action } from '../services/action.js';
+import { ApiError } from '../services/api-error.js';
+import { glob, type Matcher } from '../util/glob.js';
+import { LIMITS } from '../util/limits.js';
+import { Random } from '../util/random.js';
+import type { InterceptedCall, Outcome } from './effect.js';
+import { effectOf } from './effects.js';
+import { namesAction } from './match.js';
+
+export interface RuleState {
+  readonly id: string;
+  readonly rule: FaultRule;
+  matched: number;
+  fired: number;
+}
+
+export interface FaultTableState {
+  readonly added: number;
+  readonly rules: readonly RuleState[];
+}
+
+interface Candidate {
+  readonly state: RuleState;
+  readonly matchesResource: Matcher;
+}
+
+const describe = ({ id, rule, fired }: RuleState): ActiveFault => ({ id, ...rule, fired });
+
+/** The fault rules of one sandbox. */
+export class FaultTable {
+  #added: number;
+  #rules: RuleState[];
+  /** The rules that can hit each action, so that a call does not pay for rules about other actions. */
+  #candidates = new WeakMap<Action, Candidate[]>();
+
+  constructor(
+    private readonly seed: string,
+    state: FaultTableState = { added: 0, rules: [] },
+  ) {
+    this.#added = state.added;
+    this.#rules = structuredClone([...state.rules]);
+  }
+
+  list(): ActiveFault[] {
+    return this.#rules.map(describe);
+  }
+
+  add(rule: FaultRule): ActiveFault {
+    if (this.#rules.length >= LIMITS.faultRules) {
+      throw new ApiError(400, undefined, `A sandbox holds at most ${LIMITS.faultRules} fault rules.`);
+    }
+    const state = { id: `fault-${++this.#added}`, rule, matched: 0, fired: 0 };
+    this.#setRules([...this.#rules, state]);
+    return describe(state);
+  }
+
+  /** Returns whether there was such a rule. */
+  remove(id: string): boolean {
+    const count = this.#rules.length;
+    this.#setRules(this.#rules.filter((state) => state.id !== id));
+    return this.#rules.length < count;
+  }
+
+  dump(): FaultTableState {
+    return { added: this.#added, rules: structuredClone(this.#rules) };
+  }
+
+  /** Lets the first rule that fires decide the call. If none does, the call proceeds. */
+  intercept(call: InterceptedCall): Outcome {
+    for (const { state, matchesResource } of this.#candidatesFor(call.action)) {
+      if (!matchesResource(call.resource) || !this.#fires(state)) continue;
+      const spec = state.rule.effect;
+      const effect = effectOf(spec);
+      const outcome = effect.apply(spec, call, state.id);
+      if (effect.needsChange && !outcome.changed) {
+        state.matched--;
+        return outcome;
+      }
+      state.fired++;
+      return { ...outcome, fault: { id: state.id, effect: spec.type } };
+    }
+    return call.proceed();
+  }
+
+  #fires(state: RuleState): boolean {
+    const { skip = 0, times = Infinity, probability = 1 } = state.rule;
+    if (state.fired >= times || ++state.matched <= skip) return false;
+    return probability === 1 || new Random(this.seed, state.id, state.matched).fraction() < probability;
+  }
+
+  #setRules(rules: RuleState[]): void {
+    this.#rules = rules;
+    this.#candidates = new WeakMap();
+  }
+
+  #candidatesFor(action: Action): Candidate[] {
+    let candidates = this.#candidates.get(action);
+    if (candidates === undefined) {
+      candidates = this.#rules
+        .filter(
+          ({ rule }) => namesAction(rule, action) && !effectOf(rule.effect).misfit?.(rule.effect, [action]),
+        )
+        .map((state) => ({ state, matchesResource: glob(state.rule.match?.resource ?? '*') }));
+      this.#candidates.set(action, candidates);
+    }
+    return candidates;
+  }
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import type { FaultEffect, FaultRule } from '../contract/faults.js';
+import type { Action } from '../services/action.js';
+import { nearest } from '../util/nearest.js';
+import { effectOf, EFFECTS } from './effects.js';
+import { namesAction } from './match.js';
+
+type EffectSchema = z.ZodType<FaultEffect> & z.core.$ZodTypeDiscriminable;
+
+const effectSchemas = Object.values(EFFECTS).map((effect) => effect.schema(z)) as [
+  EffectSchema,
+  ...EffectSchema[],
+];
+const pattern = z.string().min(1).max(1000);
+
+/** The form of a rule. `ruleProblem` checks its meaning. */
+export const faultRuleSchema: z.ZodType<FaultRule> = z.strictObject({
+  match: z.strictObject({ action: pattern.optional(), resource: pattern.optional() }).optional(),
+  effect: z.discriminatedUnion('type', effectSchemas),
+  skip: z.int().min(0).optional(),
+  times: z.int().min(1).optional(),
+  probability: z.number().min(0).max(1).optional(),
+});
+
+/** Says why a rule could never fire, and where in the rule the mistake is. */
+export function ruleProblem(
+  rule: FaultRule,
+  actions: readonly Action[],
+): { path: string[]; message: string } | undefined {
+  const name = rule.match?.action ?? '*';
+  const named = actions.filter((action) => namesAction(rule, action));
+  if (named.length === 0) {
+    const known = actions.filter(({ coverage }) => coverage !== 'missing').map((action) => action.name);
+    const message = `No emulated action matches "${name}". The nearest are: ${nearest(name, known).join(', ')}.`;
+    return { path: ['match', 'action'], message };
+  }
+  const misfit = effectOf(rule.effect).misfit?.(rule.effect, named);
+  if (misfit === undefined) return undefined;
+  return { path: ['effect'], message: `"${rule.effect.type}" cannot apply to "${name}": ${misfit}.` };
+}

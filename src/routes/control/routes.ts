@@ -1,0 +1,56 @@
+import { parse } from 'node:querystring';
+import type { FastifyInstance } from 'fastify';
+import { CONTROL_PREFIX } from '../../contract/protocol.js';
+import type { Sandboxes } from '../../sandbox/sandboxes.js';
+import { ApiError } from '../../services/api-error.js';
+import { LIMITS } from '../../util/limits.js';
+import { once } from '../../util/memo.js';
+import { clip } from '../../util/text.js';
+import { bearerToken, jsonBody, sandboxName, send, toHttpRequest } from '../http.js';
+import { Router } from '../router.js';
+import type { HttpRequest } from '../wire.js';
+
+/** A snapshot nests whole request bodies inside its own structure. */
+const SNAPSHOT_LIMITS = { bytes: LIMITS.snapshotBytes, nesting: 2 * LIMITS.nesting };
+
+/** Loaded on first use, because its schemas need Zod, which is slow to load. */
+const router = once(async () => {
+  const { ENDPOINTS } = await import('./endpoints.js');
+  return new Router(ENDPOINTS.map((endpoint) => ({ routes: [endpoint.route], endpoint })));
+});
+
+/** Serves the control API. Its errors are written by the server's error handler, in Google's envelope. */
+export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
+  // Answered here as well as in the table, so that asking whether the server is up loads nothing.
+  app.get(`${CONTROL_PREFIX}/health`, (_request, reply) =>
+    send(reply, { status: 200, body: '{"status":"ok"}' }),
+  );
+
+  const serve = (url: string, limits?: typeof SNAPSHOT_LIMITS): void => {
+    app.all(url, { bodyLimit: limits?.bytes ?? LIMITS.jsonBodyBytes }, async (raw, reply) => {
+      const request = toHttpRequest(raw);
+      const answer = await handle(sandboxes, request, jsonBody(request, limits));
+      return send(reply, { status: 200, body: JSON.stringify(answer ?? {}) });
+    });
+  };
+  serve(`${CONTROL_PREFIX}/state`, SNAPSHOT_LIMITS);
+  serve(`${CONTROL_PREFIX}/*`);
+}
+
+async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown): Promise<unknown> {
+  const { method, path, search } = request;
+  const match = (await router()).find(method, path.slice(CONTROL_PREFIX.length));
+  if (!match) {
+    const message = `The control API has no ${method} ${clip(path)}. See ${CONTROL_PREFIX}/openapi/control.json.`;
+    throw new ApiError(404, undefined, message);
+  }
+  return match.target.endpoint.handle({
+    sandboxes,
+    get sandbox() {
+      return sandboxes.open(sandboxName(request, bearerToken(request)));
+    },
+    params: match.params,
+    query: parse(search),
+    body,
+  });
+}

@@ -1,0 +1,90 @@
+import { parse } from 'node:querystring';
+import mask from 'json-mask';
+import { strayCall, type Call } from '../../sandbox/call.js';
+import type { Query } from '../../services/action.js';
+import { ApiError, NotEmulatedError, toApiError } from '../../services/api-error.js';
+import type { Api } from '../../services/api.js';
+import { loadApi, loadedApi } from '../../services/apis.js';
+import { googleErrorBody } from '../../services/google/errors.js';
+import { jsonOf } from '../../util/json.js';
+import { memoize } from '../../util/memo.js';
+import { clip } from '../../util/text.js';
+import { bearerToken, jsonBody } from '../http.js';
+import { Router } from '../router.js';
+import type { HttpRequest, HttpResponse, Wire } from '../wire.js';
+import { mountFor, type Mount } from './mounts.js';
+
+const routerOf = memoize((api: Api) => new Router(api.actions));
+
+/** Google's JSON over HTTP. */
+export const googleWire: Wire = {
+  async decode(request) {
+    const mount = mountFor(request.path);
+    const api = mount && (loadedApi(mount.api) ?? (await loadApi(mount.api)));
+    const { query, token } = parseQuery(request.search);
+    return {
+      credential: bearerToken(request) ?? token ?? firstOf(request.headers['x-goog-api-key']),
+      call: (api && callFor(api, request, query)) ?? unrouted(request, mount),
+      encode: ({ body, error }) =>
+        error ? refusal(api, error) : answer(body, query.fields ?? query.$fields),
+    };
+  },
+
+  async refuse({ path }, error) {
+    const mount = mountFor(path);
+    return refusal(mount && (await loadApi(mount.api)), error);
+  },
+};
+
+/** Takes the credentials out, so that they reach neither a handler nor the journal. */
+function parseQuery(search: string): { query: Query; token?: string } {
+  if (search === '') return { query: {} };
+  const { access_token, oauth_token, key, $key, ...query } = parse(search);
+  return { query, token: firstOf(access_token ?? oauth_token ?? key ?? $key) };
+}
+
+function firstOf(value: Query[string]): string | undefined {
+  return Array.isArray(value) ? value[0] : value;
+}
+
+function callFor(api: Api, request: HttpRequest, query: Query): Call | undefined {
+  const { path, headers } = request;
+  // Java clients tunnel PATCH through POST.
+  const override = request.method === 'POST' ? headers['x-http-method-override'] : undefined;
+  const method = typeof override === 'string' ? override.toUpperCase() : request.method;
+  const match = routerOf(api).find(method, path);
+  if (!match) return undefined;
+  const { target: action, route, params } = match;
+  try {
+    return { action, method, path, input: { route, params, query, body: jsonBody(request) } };
+  } catch (error) {
+    return {
+      action,
+      method,
+      path,
+      input: { route, params, query, body: undefined },
+      refusal: toApiError(error),
+    };
+  }
+}
+
+/** Terraform reads a 404 as "deleted", so only a path that Google does not serve either may get one. */
+function unrouted({ method, path }: HttpRequest, mount: Mount | undefined): Call {
+  const error =
+    mount && !mount.exhaustive
+      ? new NotEmulatedError(`${method} ${clip(path)}`)
+      : new ApiError(404, undefined, `The requested URL ${clip(path)} was not found on this server.`);
+  return strayCall(`${mount?.api ?? 'google'}.unknown`, method, path, error);
+}
+
+function answer(body: unknown, fields: Query[string]): HttpResponse {
+  const partial = typeof fields === 'string' && fields !== '';
+  return { status: 200, body: jsonOf(partial ? (mask(body, fields) ?? {}) : body) };
+}
+
+function refusal(api: Api | undefined, error: ApiError): HttpResponse {
+  return {
+    status: error.httpStatus,
+    body: JSON.stringify(api ? api.errorBody(error) : googleErrorBody(error)),
+  };
+}

@@ -1,0 +1,63 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { DEFAULT_SANDBOX, SANDBOX_CREDENTIAL_PREFIX, SANDBOX_HEADER } from '../contract/protocol.js';
+import { ApiError, toApiError } from '../services/api-error.js';
+import { isObject, parseJson } from '../util/json.js';
+import { LIMITS } from '../util/limits.js';
+import { messageOf } from '../util/text.js';
+import type { HttpRequest, HttpResponse } from './wire.js';
+
+const JSON_TYPE = 'application/json; charset=UTF-8';
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function toHttpRequest({ method, url, headers, body }: FastifyRequest): HttpRequest {
+  const mark = url.indexOf('?');
+  const [path, search] = mark < 0 ? [url, ''] : [url.slice(0, mark), url.slice(mark + 1)];
+  return { method, path, search, headers, body: Buffer.isBuffer(body) ? body : undefined };
+}
+
+export function send(reply: FastifyReply, { status, headers, body }: HttpResponse): FastifyReply {
+  reply.code(status).header('content-type', JSON_TYPE);
+  if (headers) reply.headers(headers);
+  return reply.send(body);
+}
+
+export function bearerToken({ headers: { authorization } }: HttpRequest): string | undefined {
+  return authorization && /^bearer /i.test(authorization) ? authorization.slice(7).trim() : undefined;
+}
+
+/** The header wins over the credential, so that a test can reach a sandbox with a client's fixed token. */
+export function sandboxName({ headers }: HttpRequest, credential: string | undefined): string {
+  const named = headers[SANDBOX_HEADER];
+  if (typeof named === 'string' && named !== '') return named;
+  return credential?.startsWith(SANDBOX_CREDENTIAL_PREFIX)
+    ? credential.slice(SANDBOX_CREDENTIAL_PREFIX.length)
+    : DEFAULT_SANDBOX;
+}
+
+/** Clients send a JSON content type with no body, or with the body `""`; both mean that there is none. */
+export function jsonBody(
+  { body }: HttpRequest,
+  limits: { bytes: number; nesting: number } = { bytes: LIMITS.jsonBodyBytes, nesting: LIMITS.nesting },
+): unknown {
+  if (body === undefined || body.length === 0) return undefined;
+  if (body.length > limits.bytes) throw tooLarge(limits.bytes);
+  try {
+    const text = utf8.decode(body);
+    return text === '""' || text.trim() === '' ? undefined : parseJson(text, limits.nesting);
+  } catch (error) {
+    throw new ApiError(400, undefined, `Invalid JSON payload received. ${messageOf(error)}`);
+  }
+}
+
+/** Turns whatever was thrown on the way to a handler, by Fastify too, into a refusal. */
+export function refusalFor(error: unknown, request: FastifyRequest): ApiError {
+  const status = isObject(error) ? error.statusCode : undefined;
+  if (status === 413) return tooLarge(request.routeOptions.bodyLimit);
+  if (typeof status === 'number' && status < 500) return new ApiError(400, undefined, messageOf(error));
+  return toApiError(error);
+}
+
+/** Google answers this with a 400, not a 413. */
+function tooLarge(bytes: number): ApiError {
+  return new ApiError(400, undefined, `Request payload size exceeds the limit: ${bytes} bytes.`);
+}

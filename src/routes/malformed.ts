@@ -1,0 +1,19 @@
+import type { Duplex } from 'node:stream';
+import { ApiError } from '../services/api-error.js';
+import { googleErrorBody } from '../services/google/errors.js';
+import { LIMITS } from '../util/limits.js';
+
+/** Answers a request that Node could not parse, before it is known which API it was meant for. */
+export function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
+  if (error.code === 'ECONNRESET' || !socket.writable) {
+    socket.destroy();
+    return;
+  }
+  const message =
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? `The URL and headers exceed the limit: ${LIMITS.headerBytes} bytes.`
+      : 'The request is not valid HTTP/1.1.';
+  const body = JSON.stringify(googleErrorBody(new ApiError(400, undefined, message)));
+  const head = `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: ${body.length}`;
+  socket.end(`${head}\r\n\r\n${body}`);
+}

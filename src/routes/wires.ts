@@ -1,0 +1,9 @@
+import { googleWire } from './google/wire.js';
+import type { HttpRequest, Wire } from './wire.js';
+
+const WIRES: readonly { claims: (request: HttpRequest) => boolean; wire: Wire }[] = [];
+
+/** The wire that a request speaks. Google's takes whatever no other one claims. */
+export function wireFor(request: HttpRequest): Wire {
+  return WIRES.find(({ claims }) => claims(request))?.wire ?? googleWire;
+}

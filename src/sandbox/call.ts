@@ -1,0 +1,29 @@
+import type { Action, Input } from '../services/action.js';
+import type { ApiError } from '../services/api-error.js';
+
+/** A request that a wire has decoded. */
+export interface Call {
+  readonly action: Action;
+  readonly input: Input;
+  /** How it arrived, for the journal. The path has no query. */
+  readonly method: string;
+  readonly path: string;
+  /** Set if the wire could not decode the body. The call is then only recorded. */
+  readonly refusal?: ApiError;
+}
+
+/** A call that reaches no action, in a form that the journal can record. */
+export function strayCall(name: string, method: string, path: string, refusal: ApiError): Call {
+  const action: Action = {
+    name,
+    routes: [],
+    coverage: 'missing',
+    mode: 'read',
+    resource: () => path,
+    handle() {
+      throw refusal;
+    },
+    signature: () => ({}),
+  };
+  return { action, input: { route: '', params: {}, query: {}, body: undefined }, method, path };
+}

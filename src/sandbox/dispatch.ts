@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Injection, Outcome } from '../faults/effect.js';
+import { countPoll, underHold } from '../lro/holds.js';
+import { toApiError } from '../services/api-error.js';
+import type { Call } from './call.js';
+import type { Sandbox } from './sandbox.js';
+import type { Simulation } from './simulation.js';
+
+/** How long a long poll waits when time alone will not end it: long enough that a client's loop does not spin. */
+const IDLE_WAIT_MS = 1000;
+const WAIT_STEP_MS = 10;
+
+/** The one path that every call of every API takes: clock, faults, handler, journal. */
+export async function dispatch(sandbox: Sandbox, call: Call): Promise<Outcome> {
+  if (call.action.waitSeconds && !call.refusal) await longPoll(sandbox, call);
+
+  const { action, input } = call;
+  const world = sandbox.settled();
+  const resource = orElse(() => action.resource(world, input), '');
+  const target = orElse(() => action.pollTarget?.(world, input), undefined);
+  const proceed = (injection?: Injection): Outcome => handle(world, call, target, injection);
+  const outcome = call.refusal
+    ? { error: call.refusal, changed: false }
+    : sandbox.faults.intercept({ action, resource, proceed });
+  sandbox.history.recordCall(call, { at: world.now, resource, target }, outcome);
+  return outcome;
+}
+
+function handle(
+  world: Simulation,
+  call: Call,
+  target: string | undefined,
+  injection: Injection = {},
+): Outcome {
+  const { version } = world.store;
+  const run = (): unknown => call.action.handle(world, call.input, injection.failure);
+  try {
+    const body = world.store.transact(() => {
+      if (target !== undefined) countPoll(world, target);
+      return injection.hold ? underHold(world, injection.hold, run) : run();
+    });
+    return { body, changed: world.store.version !== version };
+  } catch (error) {
+    return { error: toApiError(error), changed: false };
+  }
+}
+
+/** Waits on the wall until the action has nothing more to wait for, or its time is up. */
+async function longPoll(sandbox: Sandbox, { action, input }: Call): Promise<void> {
+  const started = performance.now();
+  while (!sandbox.closed) {
+    const world = sandbox.settled();
+    const wanted = 1000 * orElse(() => action.waitSeconds?.(world, input) ?? 0, 0);
+    const limit =
+      world.clock.pace === 'realistic' ? wanted / world.clock.speed : Math.min(wanted, IDLE_WAIT_MS);
+    if (performance.now() - started >= limit) return;
+    await sleep(WAIT_STEP_MS);
+  }
+}
+
+/** For questions about input that has not been checked: the handler is the one to refuse it. */
+function orElse<T>(ask: () => T, fallback: T): T {
+  try {
+    return ask();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,0 +1,115 @@
+import type { RecordedEvent, RecordedRequest } from '../contract/history.js';
+import type { Outcome } from '../faults/effect.js';
+import { BoundedLog } from '../util/bounded-log.js';
+import { jsonOf } from '../util/json.js';
+import { LIMITS } from '../util/limits.js';
+import { clip } from '../util/text.js';
+import type { Call } from './call.js';
+
+/** Times and bodies are kept raw, and made presentable only when someone reads them. */
+type Raw<T> = Omit<T, 'time'> & { readonly at: number };
+type RawRequest = Omit<Raw<RecordedRequest>, 'query' | 'request' | 'response'> & {
+  readonly query?: string;
+  readonly request?: string;
+  readonly response?: string;
+};
+
+/** What an entry costs beyond its texts. */
+const ENTRY_BYTES = 200;
+const MAX_TEXT = 2000;
+
+/** What has happened in one sandbox: the journal of calls, and the events. Neither is part of its state. */
+export class History {
+  readonly #requests = new BoundedLog<RawRequest>(LIMITS.journal);
+  readonly #events = new BoundedLog<Raw<RecordedEvent>>(LIMITS.events);
+  #requestCount = 0;
+  #eventCount = 0;
+
+  constructor(private readonly onGrowth: (bytes: number) => void) {}
+
+  get bytes(): number {
+    return this.#requests.bytes + this.#events.bytes;
+  }
+
+  recordCall(call: Call, facts: { at: number; resource: string; target?: string }, outcome: Outcome): void {
+    const { action, input } = call;
+    const { error, fault } = outcome;
+    const textOf = (part: unknown): string | undefined =>
+      part === undefined ? undefined : boundedJson(action.redact ? action.redact(part) : part);
+    const entry: RawRequest = {
+      id: ++this.#requestCount,
+      at: facts.at,
+      action: action.name,
+      resource: clip(facts.resource, MAX_TEXT),
+      target: facts.target,
+      method: call.method,
+      path: clip(call.path, MAX_TEXT),
+      query: Object.keys(input.query).length > 0 ? textOf(input.query) : undefined,
+      status: error?.httpStatus ?? 200,
+      fault: fault?.id,
+      effect: fault?.effect,
+      error: error && { code: error.code, message: clip(error.message, MAX_TEXT) },
+      request: textOf(input.body),
+      response: textOf(outcome.body),
+    };
+    const texts = [
+      entry.resource,
+      entry.path,
+      entry.query,
+      entry.error?.message,
+      entry.request,
+      entry.response,
+    ];
+    this.#push(this.#requests, entry, texts);
+  }
+
+  recordEvent(event: Omit<Raw<RecordedEvent>, 'id'>): void {
+    const texts = [event.resource, event.detail && JSON.stringify(event.detail)];
+    this.#push(this.#events, { id: ++this.#eventCount, ...event }, texts);
+  }
+
+  /** The calls whose id is above `after`, oldest first. */
+  requests(after = 0): RecordedRequest[] {
+    return present(this.#requests, after).map((entry) => ({
+      ...entry,
+      query: parsed(entry.query) as RecordedRequest['query'],
+      request: parsed(entry.request),
+      response: parsed(entry.response),
+    }));
+  }
+
+  events(after = 0): RecordedEvent[] {
+    return present(this.#events, after);
+  }
+
+  /** Drops the older half. */
+  halve(): void {
+    for (const log of [this.#requests, this.#events]) log.trim(log.bytes / 2);
+  }
+
+  #push<T>(log: BoundedLog<T>, entry: T, texts: readonly (string | undefined)[]): void {
+    let bytes = ENTRY_BYTES;
+    for (const text of texts) bytes += text?.length ?? 0;
+    log.push(entry, bytes);
+    this.onGrowth(bytes);
+  }
+}
+
+function boundedJson(value: unknown): string {
+  const text = jsonOf(value);
+  return text.length > LIMITS.journalBodyBytes ? JSON.stringify({ omittedBytes: text.length }) : text;
+}
+
+function parsed(text: string | undefined): unknown {
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+function present<T extends { id: number; at: number }>(
+  log: BoundedLog<T>,
+  after: number,
+): (Omit<T, 'id' | 'at'> & { id: number; time: string })[] {
+  return log
+    .toArray()
+    .filter(({ id }) => id > after)
+    .map(({ id, at, ...rest }) => ({ id, time: new Date(at).toISOString(), ...rest }));
+}

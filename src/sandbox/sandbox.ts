@@ -1,0 +1,82 @@
+import type { FaultTableState } from '../faults/fault-table.js';
+import { FaultTable } from '../faults/fault-table.js';
+import { releaseHolds } from '../lro/holds.js';
+import { retiredBytes, trimRetired } from '../lro/retention.js';
+import type { Tables } from '../store/store.js';
+import type { ClockState } from '../contract/clock.js';
+import { History } from './history.js';
+import type { SandboxSettings } from './settings.js';
+import { Simulation } from './simulation.js';
+
+/** All of a sandbox that a snapshot keeps. */
+export interface SandboxState {
+  readonly seed: string;
+  readonly clock: ClockState;
+  readonly faults: FaultTableState;
+  readonly tables: Tables;
+}
+
+/** One isolated world: a simulated cloud, its fault rules and its history. */
+export class Sandbox {
+  history: History;
+  faults: FaultTable;
+  /** Set once it has been dropped or its server has closed. */
+  closed = false;
+  #world: Simulation;
+
+  constructor(
+    readonly settings: SandboxSettings,
+    private readonly onGrowth: (bytes: number) => void = () => undefined,
+  ) {
+    this.history = new History(onGrowth);
+    this.faults = new FaultTable(settings.seed);
+    this.#world = new Simulation(settings, this.history);
+  }
+
+  /** The world, with everything that is due done. */
+  settled(): Simulation {
+    this.#world.settle();
+    return this.#world;
+  }
+
+  /** Removes a fault rule, and lets the operations that it stalled go on. Returns whether it existed. */
+  removeFault(id: string): boolean {
+    const world = this.settled();
+    world.store.transact(() => releaseHolds(world, id));
+    return this.faults.remove(id);
+  }
+
+  reset(): void {
+    this.history = new History(this.onGrowth);
+    this.faults = new FaultTable(this.settings.seed);
+    this.#world = new Simulation(this.settings, this.history);
+  }
+
+  dump(): SandboxState {
+    const world = this.settled();
+    return {
+      seed: world.seed,
+      clock: world.clockState(),
+      faults: this.faults.dump(),
+      tables: world.store.dump(),
+    };
+  }
+
+  /** The APIs that the state uses must have been loaded. */
+  restore({ seed, clock, faults, tables }: SandboxState): void {
+    const settings = { ...this.settings, seed, pace: clock.pace, speed: clock.speed };
+    this.#world = new Simulation(settings, this.history, { now: Date.parse(clock.now), tables });
+    this.faults = new FaultTable(seed, faults);
+  }
+
+  /** The size of what it keeps only to be looked at. */
+  get historyBytes(): number {
+    return this.history.bytes + retiredBytes(this.#world);
+  }
+
+  halveHistory(): void {
+    const world = this.#world;
+    this.history.halve();
+    world.store.transact(() => trimRetired(world, retiredBytes(world) / 2));
+  }
+}

@@ -1,0 +1,94 @@
+import type { ClockState, Pace } from '../contract/clock.js';
+import type { RecordedEvent } from '../contract/history.js';
+import { Clock, LATEST_TIME } from '../lro/clock.js';
+import { Scheduler, type Work } from '../lro/scheduler.js';
+import { ApiError, toApiError } from '../services/api-error.js';
+import { workerFor } from '../services/apis.js';
+import type { World } from '../services/world.js';
+import { count } from '../store/counters.js';
+import { Store, type Tables } from '../store/store.js';
+import { Random } from '../util/random.js';
+import type { History } from './history.js';
+import type { SandboxSettings } from './settings.js';
+
+/** A stop for a worker that keeps scheduling itself for the same instant, which would hang the server. */
+const MAX_WORK_AT_ONE_TIME = 2_000_000;
+
+/** The simulated cloud of one sandbox: its records, its clock and its pending work. */
+export class Simulation implements World {
+  readonly store: Store;
+  readonly work: Scheduler;
+  readonly seed: string;
+  readonly lenient: boolean;
+  clock: Clock;
+  now: number;
+
+  constructor(
+    settings: SandboxSettings,
+    private readonly history: History,
+    saved?: { now: number; tables: Tables },
+  ) {
+    this.seed = settings.seed;
+    this.lenient = settings.lenient;
+    this.clock = new Clock(settings.pace, settings.speed, saved?.now);
+    this.now = this.clock.now();
+    this.store = new Store(saved?.tables);
+    this.work = new Scheduler(this);
+  }
+
+  random(resource: string): Random {
+    return new Random(this.seed, resource, count(this, `draws ${resource}`));
+  }
+
+  emit(type: string, resource: string, detail?: RecordedEvent['detail']): void {
+    const at = this.now;
+    this.store.afterCommit(() => this.history.recordEvent({ at, type, resource, detail }));
+  }
+
+  clockState(): ClockState {
+    return { pace: this.clock.pace, speed: this.clock.speed, now: new Date(this.now).toISOString() };
+  }
+
+  /** Runs all the work that has come due. Nothing runs between calls, so every call begins with this. */
+  settle(): void {
+    const until = this.clock.now();
+    let atOneTime = 0;
+    for (let work = this.work.takeDue(until); work; work = this.work.takeDue(until)) {
+      atOneTime = work.at > this.now ? 0 : atOneTime + 1;
+      this.now = Math.max(this.now, work.at);
+      this.#run(work, atOneTime > MAX_WORK_AT_ONE_TIME);
+    }
+    this.now = until;
+  }
+
+  /** Moving forward runs what comes due. Moving back keeps the time that pending work has left. */
+  setClock(change: { pace?: Pace; speed?: number; now?: number }): void {
+    const { pace = this.clock.pace, speed = this.clock.speed, now = this.now } = change;
+    if (now > LATEST_TIME) throw new ApiError(400, undefined, 'The clock cannot go past the year 9900.');
+    const back = Math.max(0, this.now - now);
+    const hurry = pace === 'instant' && this.clock.pace !== 'instant';
+    this.now -= back;
+    this.clock = new Clock(pace, speed, now);
+    if (back > 0 || hurry) {
+      this.store.transact(() =>
+        this.work.retime(({ at, timed }) => (hurry && !timed ? this.now : at - back)),
+      );
+    }
+    this.settle();
+  }
+
+  #run({ kind, resource }: Work, spinning: boolean): void {
+    this.store.transact(() => {
+      this.work.cancel(kind, resource);
+      try {
+        const worker = workerFor(kind);
+        if (!worker) throw new Error(`No worker for ${kind}`);
+        if (spinning) throw new Error(`${kind} never ends for ${resource}`);
+        this.store.transact(() => worker(this, resource));
+      } catch (error) {
+        // The work is dropped, so that one bug does not wedge the whole sandbox.
+        this.emit('dryfleet.error', resource, { kind, message: toApiError(error).message });
+      }
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import type { Api, Worker } from './api.js';
+
+/** Every API, by id. Each is loaded when it is first needed, so that start-up does not grow with their number. */
+const LOADERS = {
+  run: async () => (await import('./cloud-run/api.js')).cloudRun,
+} satisfies Record<string, () => Promise<Api>>;
+
+export type ApiId = keyof typeof LOADERS;
+
+export const API_IDS = Object.keys(LOADERS) as ApiId[];
+
+const loaded = new Map<ApiId, Api>();
+const workers = new Map<string, Worker>();
+
+export function loadedApi(id: ApiId): Api | undefined {
+  return loaded.get(id);
+}
+
+export async function loadApi(id: ApiId): Promise<Api> {
+  const api: Api = loaded.get(id) ?? (await LOADERS[id]());
+  if (!loaded.has(id)) {
+    loaded.set(id, api);
+    for (const [kind, worker] of Object.entries(api.workers)) workers.set(kind, worker);
+  }
+  return api;
+}
+
+export function loadAllApis(): Promise<Api[]> {
+  return Promise.all(API_IDS.map(loadApi));
+}
+
+/** The worker for a kind of work, among the APIs that have been loaded. */
+export function workerFor(kind: string): Worker | undefined {
+  return workers.get(kind);
+}

@@ -1,0 +1,161 @@
+import type { JsonObject } from '../../util/json.js';
+import { once } from '../../util/memo.js';
+import { clip, snakeCase } from '../../util/text.js';
+import type { Action, Input, Schema } from '../action.js';
+import { NotEmulatedError } from '../api-error.js';
+import type { World } from '../world.js';
+import { googleError } from './errors.js';
+import { projectIdOf, rememberProject } from './projects.js';
+import { Decoder } from './proto/decode.js';
+import { Encoder } from './proto/encode.js';
+import { fieldSchemas, messageSchemas } from './proto/json-schema.js';
+import { Shapes, type MethodShape, type ShapeTable } from './proto/shapes.js';
+
+/** The types of one method, as the generated `Methods` interface of an API gives them. */
+export interface MethodTypes {
+  readonly query: object;
+  readonly body: object;
+  readonly response: object;
+}
+
+/** A request, decoded and typed. */
+export interface Request<Types extends MethodTypes = MethodTypes> {
+  /** The relative name in the path, with the project's id for its number. For a create or a list, the collection. */
+  readonly name: string;
+  readonly query: Types['query'];
+  readonly body: Types['body'];
+  /** The reason that the reconciliation is to fail with. */
+  readonly failure?: string;
+}
+
+export interface MethodSpec<Types extends MethodTypes> extends Pick<
+  Action,
+  'mode' | 'failures' | 'aliases' | 'redact'
+> {
+  /** For a create: the query parameter that holds the new resource's id. */
+  readonly idParameter?: keyof Types['query'] & string;
+  /** Routes beyond those in the API's definition. */
+  readonly moreRoutes?: readonly string[];
+  handle(world: World, request: Request<Types>): Types['response'];
+  pollTarget?(world: World, name: string): string | undefined;
+  waitSeconds?(world: World, request: Request<Types>): number;
+}
+
+/**
+ * Turns handlers into the actions of an API that follows Google's usual conventions. The routes and types of
+ * each come from the shape table, and decoding, `validateOnly` and encoding are done here for all of them.
+ */
+export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodTypes }> {
+  readonly shapes: Shapes;
+  readonly #encoders: Record<'names' | 'numbers', Encoder>;
+
+  constructor(
+    private readonly api: { readonly id: string; readonly coverage: Action['coverage'] },
+    table: ShapeTable,
+  ) {
+    this.shapes = new Shapes(table);
+    this.#encoders = {
+      names: new Encoder(this.shapes, 'names'),
+      numbers: new Encoder(this.shapes, 'numbers'),
+    };
+  }
+
+  method<Name extends keyof Methods & string>(name: Name, spec: MethodSpec<Methods[Name]>): Action {
+    const shape = this.shapes.table.methods[name] as MethodShape;
+    const parameters = once(() => this.shapes.parse(shape.query ?? {}));
+    const decode = (world: World, input: Input, failure?: string): Request<Methods[Name]> => {
+      const decoder = new Decoder(this.shapes, world.lenient);
+      const query = decoder.query(parameters(), input.query);
+      const body = shape.request ? decoder.body(shape.request, input.body, bodyField(shape.request)) : {};
+      return { name: nameIn(world, input), query, body, failure };
+    };
+    return {
+      name: `${this.api.id}.${name}`,
+      aliases: spec.aliases?.map((alias) => `${this.api.id}.${alias}`),
+      routes: [...shape.routes, ...(spec.moreRoutes ?? [])],
+      coverage: this.api.coverage,
+      mode: spec.mode,
+      failures: spec.failures,
+      redact: spec.redact,
+      resource: (world, input) => nameIn(world, input) + idSuffix(input, spec.idParameter),
+      handle: (world, input, failure) => {
+        const request = decode(world, input, failure);
+        const run = (): object => {
+          if (spec.mode !== 'read' && input.params.project) rememberProject(world, input.params.project);
+          return spec.handle(world, request);
+        };
+        const response = onlyValidates(request) ? world.store.rehearse(run) : run();
+        return this.#encoderFor(input).encode(shape.response ?? 'Empty', response);
+      },
+      pollTarget: spec.pollTarget && ((world, input) => spec.pollTarget?.(world, nameIn(world, input))),
+      waitSeconds:
+        spec.waitSeconds && ((world, input) => spec.waitSeconds?.(world, decode(world, input)) ?? 0),
+      signature: () => ({
+        query: fieldSchemas(this.shapes, parameters()),
+        body: shape.request === undefined ? undefined : { $ref: shape.request },
+        response: shape.response === undefined ? undefined : { $ref: shape.response },
+      }),
+    };
+  }
+
+  /** The given actions, and for every other method of the API one that says that it is not emulated. */
+  complete(actions: readonly Action[]): Action[] {
+    const built = new Set(actions.map(({ name }) => name));
+    const missing = Object.entries(this.shapes.table.methods)
+      .map(([name, { routes }]) => missingAction(`${this.api.id}.${name}`, routes))
+      .filter(({ name }) => !built.has(name));
+    return [...actions, ...missing];
+  }
+
+  /** A message as its API writes it. */
+  encode(type: string, value: object): JsonObject {
+    return this.#encoders.names.encode(type, value);
+  }
+
+  schemas(): Record<string, Schema> {
+    return messageSchemas(this.shapes);
+  }
+
+  #encoderFor({ query }: Input): Encoder {
+    return this.#encoders[(query.$alt ?? query.alt)?.includes('enum-encoding=int') ? 'numbers' : 'names'];
+  }
+}
+
+function missingAction(name: string, routes: readonly string[]): Action {
+  return {
+    name,
+    routes,
+    coverage: 'missing',
+    mode: 'read',
+    resource: nameIn,
+    handle() {
+      throw new NotEmulatedError(name);
+    },
+    signature: () => ({}),
+  };
+}
+
+/** The part of the path between the version and the custom verb. */
+function nameIn(world: World, { route, params }: Input): string {
+  const template = /\/v\d\w*\/([^:]*)/.exec(route)?.[1] ?? '';
+  return template.replace(/\{(\w+)\}/g, (_, placeholder: string) => {
+    const value = params[placeholder] ?? '';
+    // An encoded slash would make the name of one resource look like that of another.
+    if (value.includes('/'))
+      throw googleError('INVALID_ARGUMENT', `Invalid ${placeholder} '${clip(value)}'.`);
+    return placeholder === 'project' ? projectIdOf(world, value) : value;
+  });
+}
+
+function idSuffix({ query }: Input, parameter: string | undefined): string {
+  return parameter === undefined ? '' : `/${String(query[parameter] ?? query[snakeCase(parameter)] ?? '')}`;
+}
+
+/** A body that is a resource fills the request's field of that name. Any other body is the request itself. */
+function bodyField(type: string): string {
+  return type.endsWith('Request') ? '' : snakeCase(type).slice(1);
+}
+
+function onlyValidates({ query, body }: Request): boolean {
+  return [query, body].some((part) => 'validateOnly' in part && part.validateOnly === true);
+}

@@ -1,0 +1,35 @@
+import { table } from '../../store/table.js';
+import { Random } from '../../util/random.js';
+import type { World } from '../world.js';
+
+export interface Project {
+  readonly id: string;
+  readonly number: string;
+}
+
+/** Project ids by number. A number is derived from its id, so only the way back needs keeping. */
+const projectIds = table<string>('google.projects');
+
+const NUMBER = /^\d+$/;
+
+/** The id of a project that is named by its id or its number. Any project exists. */
+export function projectIdOf(world: World, idOrNumber: string): string {
+  return projectIds(world).get(idOrNumber) ?? idOrNumber;
+}
+
+/** A project has the same number in every sandbox and with every seed. One known only by number has it as its id. */
+export function projectOf(world: World, idOrNumber: string): Project {
+  const id = projectIdOf(world, idOrNumber);
+  return { id, number: NUMBER.test(id) ? id : new Random('project', id).digits(12) };
+}
+
+/** Lets later calls name the project by its number. Every write does this, and any read that reveals the number. */
+export function rememberProject(world: World, idOrNumber: string): Project {
+  const project = projectOf(world, idOrNumber);
+  if (!projectIds(world).has(project.number)) projectIds(world).put(project.number, project.id);
+  return project;
+}
+
+export function defaultServiceAccount({ number }: Project): string {
+  return `${number}-compute@developer.gserviceaccount.com`;
+}

@@ -1,0 +1,24 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Every limit of the emulator's own. `docs/limits.md` lists them for users. */
+export const LIMITS = {
+  jsonBodyBytes: 8 * MiB,
+  uploadBytes: 64 * MiB,
+  snapshotBytes: 256 * MiB,
+  headerBytes: MiB,
+  nesting: 64,
+  sandboxes: 10_000,
+  faultRules: 1000,
+  journal: { count: 10_000, bytes: 16 * MiB },
+  journalBodyBytes: 64 * KiB,
+  events: { count: 10_000, bytes: 4 * MiB },
+  finishedOperations: { count: 2000, bytes: 32 * MiB },
+  /** Journals, events and finished operations of all sandboxes together. */
+  serverHistoryBytes: 128 * MiB,
+} as const;
+
+export interface Bound {
+  readonly count: number;
+  readonly bytes: number;
+}
