@@ -1,5 +1,5 @@
 /** Called before a record changes, with what it was. */
-type ChangeListener<T> = (key: string, before: T | undefined) => void;
+type ChangeListener = (key: string, before: unknown) => void;
 
 /**
  * Records by key. A record is plain JSON data and is never mutated: `put` a changed copy instead.
@@ -10,7 +10,7 @@ export class Collection<T> {
   /** The keys in order. Made by the first scan, so that a collection that is never listed does not pay. */
   #sorted: string[] | undefined;
 
-  constructor(private readonly onChange: ChangeListener<T>) {}
+  constructor(private readonly onChange: ChangeListener) {}
 
   get size(): number {
     return this.#records.size;

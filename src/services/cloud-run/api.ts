@@ -1,13 +1,27 @@
 import type { Api } from '../api.js';
 import { googleErrorBody } from '../google/errors.js';
+import { executionActions } from './actions/executions.js';
+import { resourceActions } from './actions/resources.js';
+import { revisionActions } from './actions/revisions.js';
+import { inventory } from './inventory.js';
 import { run } from './methods.js';
+import { operations } from './operations.js';
+import { KINDS, workers } from './workers.js';
 
 export const cloudRun: Api = {
   id: 'run',
   title: 'Cloud Run v2',
-  actions: run.complete([]),
-  workers: {},
+  actions: run.complete([
+    ...KINDS.flatMap(resourceActions),
+    ...revisionActions,
+    ...executionActions,
+    run.method('operations.get', operations.get),
+    run.method('operations.list', operations.list),
+    run.method('operations.wait', operations.wait),
+    run.method('operations.delete', operations.delete),
+  ]),
+  workers,
   errorBody: googleErrorBody,
   schemas: () => run.schemas(),
-  resources: () => [],
+  resources: inventory,
 };

@@ -19,26 +19,26 @@ export interface MethodTypes {
 }
 
 /** A request, decoded and typed. */
-export interface Request<Types extends MethodTypes = MethodTypes> {
+export interface Request<Query = object, Body = object> {
   /** The relative name in the path, with the project's id for its number. For a create or a list, the collection. */
   readonly name: string;
-  readonly query: Types['query'];
-  readonly body: Types['body'];
+  readonly query: Query;
+  readonly body: Body;
   /** The reason that the reconciliation is to fail with. */
   readonly failure?: string;
 }
 
-export interface MethodSpec<Types extends MethodTypes> extends Pick<
+export interface MethodSpec<Query, Body, Response> extends Pick<
   Action,
   'mode' | 'failures' | 'aliases' | 'redact'
 > {
   /** For a create: the query parameter that holds the new resource's id. */
-  readonly idParameter?: keyof Types['query'] & string;
+  readonly idParameter?: string;
   /** Routes beyond those in the API's definition. */
   readonly moreRoutes?: readonly string[];
-  handle(world: World, request: Request<Types>): Types['response'];
+  handle(world: World, request: Request<Query, Body>): Response;
   pollTarget?(world: World, name: string): string | undefined;
-  waitSeconds?(world: World, request: Request<Types>): number;
+  waitSeconds?(world: World, request: Request<Query, Body>): number;
 }
 
 /**
@@ -60,10 +60,13 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
     };
   }
 
-  method<Name extends keyof Methods & string>(name: Name, spec: MethodSpec<Methods[Name]>): Action {
+  method<Name extends keyof Methods & string>(
+    name: Name,
+    spec: MethodSpec<Methods[Name]['query'], Methods[Name]['body'], Methods[Name]['response']>,
+  ): Action {
     const shape = this.shapes.table.methods[name] as MethodShape;
     const parameters = once(() => this.shapes.parse(shape.query ?? {}));
-    const decode = (world: World, input: Input, failure?: string): Request<Methods[Name]> => {
+    const decode = (world: World, input: Input, failure?: string): Request => {
       const decoder = new Decoder(this.shapes, world.lenient);
       const query = decoder.query(parameters(), input.query);
       const body = shape.request ? decoder.body(shape.request, input.body, bodyField(shape.request)) : {};

@@ -37,8 +37,9 @@ export class Encoder {
   }
 
   #member(field: Field, value: unknown): unknown {
-    if (field.cardinality === 'one') return this.#single(field, value);
-    if (Array.isArray(value)) return value.map((item) => this.#single(field, item));
+    if (Array.isArray(value) && field.cardinality === 'list')
+      return value.map((item) => this.#single(field, item));
+    if (field.cardinality !== 'map') return this.#single(field, value);
     return Object.fromEntries(
       Object.entries(value as JsonObject).map(([key, item]) => [key, this.#single(field, item)]),
     );

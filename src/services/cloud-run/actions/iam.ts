@@ -1,0 +1,42 @@
+import type { Action } from '../../action.js';
+import { Policies, testPermissions } from '../../google/iam/policies.js';
+import type { Policy } from '../generated/types.js';
+import { findRecord, notFound } from '../lookup.js';
+import { run } from '../methods.js';
+import { checkLocation } from '../names.js';
+
+export const policies = new Policies('run');
+
+/** The v1 API has the same methods on the same policies, for the clients that still use it. */
+export function iamActions(collection: 'services' | 'jobs' | 'workerPools'): Action[] {
+  const v1 = (method: string): string[] | undefined =>
+    run.shapes.table.methods[`${collection}.${method}`]?.routes.map((route) => route.replace('/v2/', '/v1/'));
+  return [
+    run.method(`${collection}.getIamPolicy`, {
+      mode: 'read',
+      moreRoutes: v1('getIamPolicy'),
+      // Cloud Run answers with an empty policy for a resource that does not exist.
+      handle(world, { name, query }) {
+        checkLocation(name);
+        return policies.get(world, name, query['options.requestedPolicyVersion']) as Policy;
+      },
+    }),
+    run.method(`${collection}.setIamPolicy`, {
+      mode: 'write',
+      moreRoutes: v1('setIamPolicy'),
+      handle(world, { name, body }) {
+        checkLocation(name);
+        if (!findRecord(world, name)) throw notFound(name);
+        return policies.set(world, name, body);
+      },
+    }),
+    run.method(`${collection}.testIamPermissions`, {
+      mode: 'read',
+      moreRoutes: v1('testIamPermissions'),
+      handle(_world, { name, body }) {
+        checkLocation(name);
+        return testPermissions(body.permissions, /^run\.\w+\.\w+$/);
+      },
+    }),
+  ];
+}
