@@ -6,6 +6,7 @@ import type { EnvOptions } from '../contract/options.js';
 import type { ResourceSummary, Snapshot } from '../contract/state.js';
 import type { Capacity, Incident, Load } from '../contract/world.js';
 import { controlOf } from './control.js';
+import { neverFired } from './rule-text.js';
 import { clientOptionsFor } from './settings/sdks.js';
 import { variablesFor } from './settings/settings.js';
 import type { Target } from './settings/target.js';
@@ -27,6 +28,8 @@ export interface Sandbox {
     list(): Promise<ActiveFault[]>;
     remove(id: string): Promise<void>;
     clear(): Promise<void>;
+    /** Rejects, and names the rules, unless every rule has fired at least once. */
+    assertAllFired(): Promise<void>;
   };
   readonly clock: {
     get(): Promise<ClockState>;
@@ -72,6 +75,10 @@ export function sandboxClient(target: Target): Sandbox {
       list: () => list('faults'),
       remove: (id) => command('DELETE', `/faults/${encodeURIComponent(id)}`),
       clear: () => command('DELETE', '/faults'),
+      async assertAllFired() {
+        const problems = neverFired(await list<ActiveFault>('faults'));
+        if (problems.length > 0) throw new Error(problems.join('\n'));
+      },
     },
     clock: {
       get: () => control('GET', '/clock'),

@@ -21,3 +21,6 @@ export const CALLER_EMAIL = 'user@dryfleet.invalid';
 
 /** What the journal calls a refused HTTPS tunnel. Its `resource` is the host and port. */
 export const TUNNEL_ACTION = 'proxy.connect';
+
+/** The event of a step in a scenario's timeline that found nothing to change. */
+export const MISSED_STEP_EVENT = 'scenario.missed';

@@ -19,3 +19,5 @@ export interface Incident {
   resource: string;
   type: (typeof INCIDENT_TYPES)[number];
 }
+
+export type WorldChange = { load: Load } | { capacity: Capacity } | { incident: Incident };

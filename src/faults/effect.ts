@@ -3,6 +3,15 @@ import type { FaultEffect } from '../contract/faults.js';
 import type { Hold } from '../lro/holds.js';
 import type { Action } from '../services/action.js';
 import type { ApiError } from '../services/api-error.js';
+import type { World } from '../services/world.js';
+
+/** What goes wrong with an answer on its way to the client. */
+export interface Delivery {
+  /** How long it is held back, on the wall. `Infinity` is until the wait is ended: see `Waits`. */
+  readonly waitMs?: number;
+  /** Then the connection is cut: before any of the answer, or in the middle of it. */
+  readonly cut?: 'before' | 'midway';
+}
 
 /** How a call ended. */
 export interface Outcome {
@@ -12,6 +21,7 @@ export interface Outcome {
   readonly changed: boolean;
   /** The rule that hit it. */
   readonly fault?: { readonly id: string; readonly effect: FaultEffect['type'] };
+  readonly delivery?: Delivery;
 }
 
 /** What an effect may ask of the handler. */
@@ -22,10 +32,22 @@ export interface Injection {
 
 /** A call that is about to reach its handler. */
 export interface InterceptedCall {
+  readonly world: World;
   readonly action: Action;
   readonly resource: string;
+  /** For a poll, the resource that the polled operation works on. */
+  readonly target: string | undefined;
   /** Runs the handler. */
   proceed(injection?: Injection): Outcome;
+  /** What the handler would answer from the records as they were at that time. It changes nothing. */
+  answerAsOf(time: number): Outcome;
+}
+
+/** What a rule remembers between calls. */
+export interface RuleMemory {
+  readonly id: string;
+  /** The minute that a throttle is counting, and the calls that it has let through in it. */
+  window?: { start: number; calls: number };
 }
 
 /** One type of fault. */
@@ -39,5 +61,6 @@ export interface Effect<Spec extends FaultEffect> {
   /** Set if it acts on a change: a call that is refused, or only validated, then does not use the rule up. */
   readonly needsChange?: true;
 
-  apply(spec: Spec, call: InterceptedCall, ruleId: string): Outcome;
+  /** Returns nothing, without having proceeded, to leave the call to the next rule. */
+  apply(spec: Spec, call: InterceptedCall, rule: RuleMemory): Outcome | undefined;
 }

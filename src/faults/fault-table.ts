@@ -1,15 +1,13 @@
 import type { ActiveFault, FaultRule } from '../contract/faults.js';
 import type { Action } from '../services/action.js';
 import { ApiError } from '../services/api-error.js';
-import { glob, type Matcher } from '../util/glob.js';
 import { LIMITS } from '../util/limits.js';
 import { Random } from '../util/random.js';
-import type { InterceptedCall, Outcome } from './effect.js';
+import type { InterceptedCall, Outcome, RuleMemory } from './effect.js';
 import { effectOf } from './effects.js';
-import { namesAction } from './match.js';
+import { namesAction, subjectMatcher } from './match.js';
 
-export interface RuleState {
-  readonly id: string;
+export interface RuleState extends RuleMemory {
   readonly rule: FaultRule;
   matched: number;
   fired: number;
@@ -22,7 +20,7 @@ export interface FaultTableState {
 
 interface Candidate {
   readonly state: RuleState;
-  readonly matchesResource: Matcher;
+  readonly matches: (call: InterceptedCall) => boolean;
 }
 
 const describe = ({ id, rule, fired }: RuleState): ActiveFault => ({ id, ...rule, fired });
@@ -68,11 +66,12 @@ export class FaultTable {
 
   /** Lets the first rule that fires decide the call. If none does, the call proceeds. */
   intercept(call: InterceptedCall): Outcome {
-    for (const { state, matchesResource } of this.#candidatesFor(call.action)) {
-      if (!matchesResource(call.resource) || !this.#fires(state)) continue;
+    for (const { state, matches } of this.#candidatesFor(call.action)) {
+      if (!matches(call) || !this.#fires(state)) continue;
       const spec = state.rule.effect;
       const effect = effectOf(spec);
-      const outcome = effect.apply(spec, call, state.id);
+      const outcome = effect.apply(spec, call, state);
+      if (!outcome) continue;
       if (effect.needsChange && !outcome.changed) {
         state.matched--;
         return outcome;
@@ -101,7 +100,7 @@ export class FaultTable {
         .filter(
           ({ rule }) => namesAction(rule, action) && !effectOf(rule.effect).misfit?.(rule.effect, [action]),
         )
-        .map((state) => ({ state, matchesResource: glob(state.rule.match?.resource ?? '*') }));
+        .map((state) => ({ state, matches: subjectMatcher(state.rule) }));
       this.#candidates.set(action, candidates);
     }
     return candidates;

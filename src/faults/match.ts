@@ -7,3 +7,13 @@ export function namesAction(rule: FaultRule, action: Action): boolean {
   const matches = glob(rule.match?.action ?? '*');
   return action.coverage !== 'missing' && (matches(action.name) || (action.aliases ?? []).some(matches));
 }
+
+/** Compiles a rule's patterns for what a call is about. */
+export function subjectMatcher({
+  match = {},
+}: Pick<FaultRule, 'match'>): (call: { readonly resource: string; readonly target?: string }) => boolean {
+  const matchesResource = glob(match.resource ?? '*');
+  if (match.target === undefined) return ({ resource }) => matchesResource(resource);
+  const matchesTarget = glob(match.target);
+  return ({ resource, target }) => target !== undefined && matchesTarget(target) && matchesResource(resource);
+}

@@ -15,7 +15,9 @@ const pattern = z.string().min(1).max(1000);
 
 /** The form of a rule. `ruleProblem` checks its meaning. */
 export const faultRuleSchema: z.ZodType<FaultRule> = z.strictObject({
-  match: z.strictObject({ action: pattern.optional(), resource: pattern.optional() }).optional(),
+  match: z
+    .strictObject({ action: pattern.optional(), resource: pattern.optional(), target: pattern.optional() })
+    .optional(),
   effect: z.discriminatedUnion('type', effectSchemas),
   skip: z.int().min(0).optional(),
   times: z.int().min(1).optional(),
@@ -33,6 +35,12 @@ export function ruleProblem(
     const known = actions.filter(({ coverage }) => coverage !== 'missing').map((action) => action.name);
     const message = `No emulated action matches "${name}". The nearest are: ${nearest(name, known).join(', ')}.`;
     return { path: ['match', 'action'], message };
+  }
+  if (rule.match?.target !== undefined && !named.some((action) => action.pollTarget !== undefined)) {
+    return {
+      path: ['match', 'target'],
+      message: `"${name}" polls no operation. Match on "resource" instead.`,
+    };
   }
   const misfit = effectOf(rule.effect).misfit?.(rule.effect, named);
   if (misfit === undefined) return undefined;

@@ -8,13 +8,19 @@ export interface Hold {
   readonly owner: string;
   /** The resource that the operation works on. */
   readonly target: string;
-  /** How many more polls see the operation pending. Without it, only the owner ends the hold. */
+  /** How many more polls see the operation pending. */
   readonly polls?: number;
+  /** The longest that it lasts. With neither this nor `polls`, only the owner ends it. */
+  readonly seconds?: number;
 }
 
 interface HoldWorld extends HasStore {
   readonly work: Scheduler;
+  readonly now: number;
 }
+
+/** The kind of work that ends a hold whose time is up. */
+export const HOLD_END = 'core.holdEnd';
 
 const holds = table<Hold>('core.holds');
 
@@ -26,6 +32,7 @@ export function underHold<T>(world: HoldWorld, hold: Hold, change: () => T): T {
   if (countOf(world, 'work') > scheduled) {
     count(world, 'holds');
     holds(world).put(id, hold);
+    if (hold.seconds !== undefined) world.work.at(world.now + hold.seconds * 1000, HOLD_END, id);
   }
   return result;
 }
@@ -35,17 +42,18 @@ export function countPoll(world: HoldWorld, target: string): void {
   for (const [id, hold] of [...holds(world).scan()]) {
     if (hold.target !== target || hold.polls === undefined) continue;
     if (hold.polls > 1) holds(world).put(id, { ...hold, polls: hold.polls - 1 });
-    else release(world, id);
+    else releaseHold(world, id);
   }
 }
 
 export function releaseHolds(world: HoldWorld, owner: string): void {
   for (const [id, hold] of [...holds(world).scan()]) {
-    if (hold.owner === owner) release(world, id);
+    if (hold.owner === owner) releaseHold(world, id);
   }
 }
 
-function release(world: HoldWorld, id: string): void {
+export function releaseHold(world: HoldWorld, id: string): void {
+  world.work.cancel(HOLD_END, id);
   holds(world).delete(id);
   world.work.release(id);
 }

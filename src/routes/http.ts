@@ -6,7 +6,7 @@ import { LIMITS } from '../util/limits.js';
 import { messageOf } from '../util/text.js';
 import type { HttpRequest, HttpResponse } from './wire.js';
 
-const JSON_TYPE = 'application/json; charset=UTF-8';
+export const JSON_TYPE = 'application/json; charset=UTF-8';
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function toHttpRequest({ method, url, headers, body }: FastifyRequest): HttpRequest {

@@ -19,9 +19,11 @@ export async function dispatch(sandbox: Sandbox, call: Call): Promise<Outcome> {
   const resource = orElse(() => action.resource(world, input), '');
   const target = orElse(() => action.pollTarget?.(world, input), undefined);
   const proceed = (injection?: Injection): Outcome => handle(world, call, target, injection);
+  const answerAsOf = (time: number): Outcome =>
+    sandbox.history.past.asOf(world.store, time, () => handle(world, call, undefined));
   const outcome = call.refusal
     ? { error: call.refusal, changed: false }
-    : sandbox.faults.intercept({ action, resource, proceed });
+    : sandbox.faults.intercept({ world, action, resource, target, proceed, answerAsOf });
   sandbox.history.recordCall(call, { at: world.now, resource, target }, outcome);
   return outcome;
 }

@@ -1,5 +1,7 @@
 import type { RecordedEvent, RecordedRequest } from '../contract/history.js';
 import type { Outcome } from '../faults/effect.js';
+import { Past } from '../store/past.js';
+import type { Change } from '../store/store.js';
 import { BoundedLog } from '../util/bounded-log.js';
 import { jsonOf } from '../util/json.js';
 import { LIMITS } from '../util/limits.js';
@@ -18,8 +20,9 @@ type RawRequest = Omit<Raw<RecordedRequest>, 'query' | 'request' | 'response'> &
 const ENTRY_BYTES = 200;
 const MAX_TEXT = 2000;
 
-/** What has happened in one sandbox: the journal of calls, and the events. Neither is part of its state. */
+/** What has happened in one sandbox: its calls, its events and its latest writes. None is part of its state. */
 export class History {
+  readonly past = new Past();
   readonly #requests = new BoundedLog<RawRequest>(LIMITS.journal);
   readonly #events = new BoundedLog<Raw<RecordedEvent>>(LIMITS.events);
   #requestCount = 0;
@@ -28,7 +31,7 @@ export class History {
   constructor(private readonly onGrowth: (bytes: number) => void) {}
 
   get bytes(): number {
-    return this.#requests.bytes + this.#events.bytes;
+    return this.#requests.bytes + this.#events.bytes + this.past.bytes;
   }
 
   recordCall(call: Call, facts: { at: number; resource: string; target?: string }, outcome: Outcome): void {
@@ -45,7 +48,7 @@ export class History {
       method: call.method,
       path: clip(call.path, MAX_TEXT),
       query: Object.keys(input.query).length > 0 ? textOf(input.query) : undefined,
-      status: error?.httpStatus ?? 200,
+      status: outcome.delivery?.cut === 'before' ? 0 : (error?.httpStatus ?? 200),
       fault: fault?.id,
       effect: fault?.effect,
       error: error && { code: error.code, message: clip(error.message, MAX_TEXT) },
@@ -68,6 +71,10 @@ export class History {
     this.#push(this.#events, { id: ++this.#eventCount, ...event }, texts);
   }
 
+  recordWrites(at: number, changes: readonly Change[]): void {
+    this.onGrowth(this.past.record(at, changes));
+  }
+
   /** The calls whose id is above `after`, oldest first. */
   requests(after = 0): RecordedRequest[] {
     return present(this.#requests, after).map((entry) => ({
@@ -84,7 +91,7 @@ export class History {
 
   /** Drops the older half. */
   halve(): void {
-    for (const log of [this.#requests, this.#events]) log.trim(log.bytes / 2);
+    for (const log of [this.#requests, this.#events, this.past]) log.trim(log.bytes / 2);
   }
 
   #push<T>(log: BoundedLog<T>, entry: T, texts: readonly (string | undefined)[]): void {

@@ -1,5 +1,6 @@
 import type { FaultTableState } from '../faults/fault-table.js';
 import { FaultTable } from '../faults/fault-table.js';
+import { Waits } from '../faults/waits.js';
 import { releaseHolds } from '../lro/holds.js';
 import { retiredBytes, trimRetired } from '../lro/retention.js';
 import type { Tables } from '../store/store.js';
@@ -7,6 +8,7 @@ import type { ClockState } from '../contract/clock.js';
 import { History } from './history.js';
 import type { SandboxSettings } from './settings.js';
 import { Simulation } from './simulation.js';
+import { scheduleTimeline } from './timeline.js';
 
 /** All of a sandbox that a snapshot keeps. */
 export interface SandboxState {
@@ -20,6 +22,7 @@ export interface SandboxState {
 export class Sandbox {
   history: History;
   faults: FaultTable;
+  readonly waits = new Waits();
   /** Set once it has been dropped or its server has closed. */
   closed = false;
   #world: Simulation;
@@ -30,7 +33,7 @@ export class Sandbox {
   ) {
     this.history = new History(onGrowth);
     this.faults = new FaultTable(settings.seed);
-    this.#world = new Simulation(settings, this.history);
+    this.#world = this.#start();
   }
 
   /** The world, with everything that is due done. */
@@ -39,17 +42,24 @@ export class Sandbox {
     return this.#world;
   }
 
-  /** Removes a fault rule, and lets the operations that it stalled go on. Returns whether it existed. */
+  /** Removes a fault rule, and ends its stalls and hangs. Returns whether it existed. */
   removeFault(id: string): boolean {
     const world = this.settled();
     world.store.transact(() => releaseHolds(world, id));
+    this.waits.end(id);
     return this.faults.remove(id);
   }
 
   reset(): void {
     this.history = new History(this.onGrowth);
     this.faults = new FaultTable(this.settings.seed);
-    this.#world = new Simulation(this.settings, this.history);
+    this.#world = this.#start();
+    this.waits.end();
+  }
+
+  close(): void {
+    this.closed = true;
+    this.waits.end();
   }
 
   dump(): SandboxState {
@@ -67,6 +77,7 @@ export class Sandbox {
     const settings = { ...this.settings, seed, pace: clock.pace, speed: clock.speed };
     this.#world = new Simulation(settings, this.history, { now: Date.parse(clock.now), tables });
     this.faults = new FaultTable(seed, faults);
+    this.waits.end();
   }
 
   /** The size of what it keeps only to be looked at. */
@@ -78,5 +89,15 @@ export class Sandbox {
     const world = this.#world;
     this.history.halve();
     world.store.transact(() => trimRetired(world, retiredBytes(world) / 2));
+  }
+
+  /** Makes the world that a sandbox starts with, and adds its scenario's rules. */
+  #start(): Simulation {
+    const { start } = this.settings;
+    const world = new Simulation(this.settings, this.history, start);
+    if (!start) return world;
+    for (const rule of start.faults) this.faults.add(rule);
+    world.store.transact(() => scheduleTimeline(world, start.timeline));
+    return world;
   }
 }

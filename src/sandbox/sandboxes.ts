@@ -27,8 +27,7 @@ export class Sandboxes {
 
   /** Returns whether it existed. */
   drop(name: string): boolean {
-    const sandbox = this.#byName.get(name);
-    if (sandbox) sandbox.closed = true;
+    this.#byName.get(name)?.close();
     return this.#byName.delete(name);
   }
 

@@ -1,5 +1,8 @@
 import { PACES, type Pace } from '../contract/clock.js';
+import type { FaultRule } from '../contract/faults.js';
 import type { EmulatorOptions } from '../contract/options.js';
+import type { Tables } from '../store/store.js';
+import type { TimedChange } from './timeline.js';
 
 export const MAX_SPEED = 1_000_000;
 
@@ -9,6 +12,12 @@ export interface SandboxSettings {
   readonly speed: number;
   readonly seed: string;
   readonly lenient: boolean;
+  /** From a scenario. Records are never mutated, so all sandboxes share those of `tables`. */
+  readonly start?: {
+    readonly tables: Tables;
+    readonly faults: readonly FaultRule[];
+    readonly timeline: readonly TimedChange[];
+  };
 }
 
 /** Fills in the defaults. Throws a `RangeError` for a value that no type checker kept out. */

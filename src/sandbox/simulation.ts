@@ -3,13 +3,13 @@ import type { RecordedEvent } from '../contract/history.js';
 import { Clock, LATEST_TIME } from '../lro/clock.js';
 import { Scheduler, type Work } from '../lro/scheduler.js';
 import { ApiError, toApiError } from '../services/api-error.js';
-import { workerFor } from '../services/apis.js';
 import type { World } from '../services/world.js';
 import { count } from '../store/counters.js';
 import { Store, type Tables } from '../store/store.js';
 import { Random } from '../util/random.js';
 import type { History } from './history.js';
 import type { SandboxSettings } from './settings.js';
+import { anyWorkerFor } from './workers.js';
 
 /** A stop for a worker that keeps scheduling itself for the same instant, which would hang the server. */
 const MAX_WORK_AT_ONE_TIME = 2_000_000;
@@ -26,7 +26,7 @@ export class Simulation implements World {
   constructor(
     settings: SandboxSettings,
     private readonly history: History,
-    saved?: { now: number; tables: Tables },
+    saved?: { now?: number; tables: Tables },
   ) {
     this.seed = settings.seed;
     this.lenient = settings.lenient;
@@ -34,6 +34,9 @@ export class Simulation implements World {
     this.now = this.clock.now();
     this.store = new Store(saved?.tables);
     this.work = new Scheduler(this);
+    // The writes to an earlier store say nothing about this one.
+    history.past.trim(0);
+    this.store.onCommit = (changes) => history.recordWrites(this.now, changes);
   }
 
   random(resource: string): Random {
@@ -68,6 +71,7 @@ export class Simulation implements World {
     const back = Math.max(0, this.now - now);
     const hurry = pace === 'instant' && this.clock.pace !== 'instant';
     this.now -= back;
+    if (back > 0) this.history.past.trim(0);
     this.clock = new Clock(pace, speed, now);
     if (back > 0 || hurry) {
       this.store.transact(() =>
@@ -81,7 +85,7 @@ export class Simulation implements World {
     this.store.transact(() => {
       this.work.cancel(kind, resource);
       try {
-        const worker = workerFor(kind);
+        const worker = anyWorkerFor(kind);
         if (!worker) throw new Error(`No worker for ${kind}`);
         if (spinning) throw new Error(`${kind} never ends for ${resource}`);
         this.store.transact(() => worker(this, resource));

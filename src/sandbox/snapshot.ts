@@ -4,7 +4,7 @@ import type { Snapshot } from '../contract/state.js';
 import { faultRuleSchema } from '../faults/rule-schema.js';
 import { pendingWork } from '../lro/scheduler.js';
 import { ApiError } from '../services/api-error.js';
-import { loadAllApis, workerFor } from '../services/apis.js';
+import { loadAllApis } from '../services/apis.js';
 import type { Tables } from '../store/store.js';
 import { isDeclaredTable } from '../store/table.js';
 import { isObject } from '../util/json.js';
@@ -13,6 +13,7 @@ import { clip, messageOf } from '../util/text.js';
 import { parseInput } from '../util/parse-input.js';
 import { Sandbox, type SandboxState } from './sandbox.js';
 import { MAX_SPEED } from './settings.js';
+import { anyWorkerFor } from './workers.js';
 
 /** Raise this, and add a migration with a fixture, when a change keeps an older snapshot from loading as it is. */
 export const SNAPSHOT_FORMAT = 1;
@@ -30,7 +31,15 @@ export const snapshotSchema = z.strictObject({
   faults: z.strictObject({
     added: tally,
     rules: z
-      .array(z.strictObject({ id: z.string(), rule: faultRuleSchema, matched: tally, fired: tally }))
+      .array(
+        z.strictObject({
+          id: z.string(),
+          rule: faultRuleSchema,
+          matched: tally,
+          fired: tally,
+          window: z.strictObject({ start: z.number(), calls: tally }).optional(),
+        }),
+      )
       .max(LIMITS.faultRules),
   }),
   // Passed through as it is: a record schema would copy every record, and drop one whose key is `__proto__`.
@@ -66,7 +75,7 @@ async function tryOut(state: SandboxState, trial: Sandbox): Promise<void> {
   }
   for (const record of Object.values(state.tables[pendingWork.id] ?? {})) {
     const { kind } = parseInput(workSchema, record, (problem) => refusal(`pending work: ${problem}`));
-    if (!workerFor(kind)) throw refusal(`it has pending work of the unknown kind "${clip(kind)}".`);
+    if (!anyWorkerFor(kind)) throw refusal(`it has pending work of the unknown kind "${clip(kind)}".`);
   }
   try {
     trial.restore(state);

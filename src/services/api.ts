@@ -14,6 +14,13 @@ export interface WorldControls {
   incident?(world: World, incident: Incident): boolean;
 }
 
+/** A call that came above a rate. */
+export interface RateLimit {
+  readonly action: Action;
+  readonly resource: string;
+  readonly perMinute: number;
+}
+
 /** One emulated cloud API. */
 export interface Api {
   /** The first part of the names of its actions, tables, events and kinds of work. */
@@ -26,6 +33,9 @@ export interface Api {
 
   /** The body of a refusal. */
   errorBody(error: ApiError): unknown;
+
+  /** What it answers to a client that calls too often. Default: its usual 429. */
+  rateLimited?(world: World, limit: RateLimit): ApiError;
 
   /** The named schemas that the signatures of its actions refer to. */
   schemas(): Record<string, Schema>;

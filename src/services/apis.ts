@@ -1,3 +1,4 @@
+import type { Action } from './action.js';
 import type { Api, Worker } from './api.js';
 
 /** Every API, by id. Each is loaded when it is first needed, so that start-up does not grow with their number. */
@@ -14,6 +15,15 @@ const workers = new Map<string, Worker>();
 
 export function loadedApi(id: ApiId): Api | undefined {
   return loaded.get(id);
+}
+
+/** In the order of `API_IDS`, whatever the order in which they were loaded. */
+export function loadedApis(): Api[] {
+  return API_IDS.flatMap((id) => loaded.get(id) ?? []);
+}
+
+export function apiOf({ name }: Action): Api | undefined {
+  return loaded.get(name.slice(0, name.indexOf('.')) as ApiId);
 }
 
 export async function loadApi(id: ApiId): Promise<Api> {

@@ -17,6 +17,8 @@ export class Store {
   #afterCommit: (() => void)[] = [];
   #depth = 0;
   #version = 0;
+  /** Told of the writes of each transaction that has succeeded. */
+  onCommit: ((changes: readonly Change[]) => void) | undefined;
 
   constructor(tables: Tables = {}) {
     for (const [name, records] of Object.entries(tables)) {
@@ -93,6 +95,7 @@ export class Store {
   #commit(): void {
     if (this.#changes.length > 0) {
       this.#version++;
+      this.onCommit?.(this.#changes);
       this.#changes = [];
     }
     if (this.#afterCommit.length > 0) for (const effect of this.#afterCommit.splice(0)) effect();

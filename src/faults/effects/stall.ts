@@ -2,7 +2,12 @@ import type { StallEffect } from '../../contract/faults.js';
 import type { Effect } from '../effect.js';
 
 export const stall: Effect<StallEffect> = {
-  schema: (z) => z.strictObject({ type: z.literal('stall'), polls: z.int().min(1).optional() }),
+  schema: (z) =>
+    z.strictObject({
+      type: z.literal('stall'),
+      polls: z.int().min(1).optional(),
+      seconds: z.number().positive().max(1e9).optional(),
+    }),
 
   misfit: (_spec, actions) =>
     actions.some(({ mode }) => mode === 'operation')
@@ -11,5 +16,6 @@ export const stall: Effect<StallEffect> = {
 
   needsChange: true,
 
-  apply: ({ polls }, call, ruleId) => call.proceed({ hold: { owner: ruleId, target: call.resource, polls } }),
+  apply: ({ polls, seconds }, call, { id }) =>
+    call.proceed({ hold: { owner: id, target: call.resource, polls, seconds } }),
 };

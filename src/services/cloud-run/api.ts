@@ -1,5 +1,6 @@
 import type { Api } from '../api.js';
 import { googleErrorBody } from '../google/errors.js';
+import { rateLimitError } from '../google/rate-limit.js';
 import { executionActions } from './actions/executions.js';
 import { resourceActions } from './actions/resources.js';
 import { revisionActions } from './actions/revisions.js';
@@ -22,6 +23,8 @@ export const cloudRun: Api = {
   ]),
   workers,
   errorBody: googleErrorBody,
+  rateLimited: (world, limit) =>
+    rateLimitError(world, limit, { service: 'run.googleapis.com', per: 'region' }),
   schemas: () => run.schemas(),
   resources: inventory,
 };

@@ -1,0 +1,18 @@
+import type { ActiveFault, FaultEffect } from '../contract/faults.js';
+
+/** For example `error httpStatus=503`. */
+export function effectText({ type, ...settings }: FaultEffect): string {
+  return [type, ...Object.entries(settings).map(([name, value]) => `${name}=${JSON.stringify(value)}`)].join(
+    ' ',
+  );
+}
+
+/** One sentence for each rule that has not fired. */
+export function neverFired(rules: readonly ActiveFault[]): string[] {
+  return rules
+    .filter(({ fired }) => fired === 0)
+    .map(({ id, effect, match: { action = '*', resource, target } = {} }) => {
+      const subject = [action, resource, target].filter(Boolean).join(' ');
+      return `${id} never fired: ${effectText(effect)} on ${subject}`;
+    });
+}

@@ -1,0 +1,18 @@
+import type { StaleReadEffect } from '../../contract/faults.js';
+import { jsonOf } from '../../util/json.js';
+import type { Effect, Outcome } from '../effect.js';
+
+const textOf = ({ body, error }: Outcome): string =>
+  error ? `${error.httpStatus} ${error.message}` : jsonOf(body);
+
+export const staleRead: Effect<StaleReadEffect> = {
+  schema: (z) => z.strictObject({ type: z.literal('stale-read'), seconds: z.number().positive().max(1e9) }),
+
+  misfit: (_spec, actions) => (actions.some(({ mode }) => mode === 'read') ? undefined : 'it is not a read'),
+
+  apply({ seconds }, call) {
+    const stale = call.answerAsOf(call.world.now - seconds * 1000);
+    // An answer that is still true is no fault, and must not use up a rule that is meant for a later read.
+    return textOf(stale) === textOf(call.answerAsOf(Infinity)) ? undefined : stale;
+  },
+};

@@ -1,0 +1,17 @@
+import { HOLD_END, releaseHold } from '../lro/holds.js';
+import type { Worker } from '../services/api.js';
+import { workerFor } from '../services/apis.js';
+import type { Simulation } from './simulation.js';
+import { runTimelineStep, TIMELINE_STEP } from './timeline.js';
+
+type CoreWorker = (world: Simulation, resource: string) => void;
+
+const CORE_WORKERS = new Map<string, CoreWorker>([
+  [HOLD_END, releaseHold],
+  [TIMELINE_STEP, runTimelineStep],
+]);
+
+/** What does a kind of work: one of the APIs that have been loaded, or the core. */
+export function anyWorkerFor(kind: string): Worker | CoreWorker | undefined {
+  return workerFor(kind) ?? CORE_WORKERS.get(kind);
+}

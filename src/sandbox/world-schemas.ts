@@ -1,0 +1,23 @@
+import * as z from 'zod';
+import { INCIDENT_TYPES, type Capacity, type Incident, type Load } from '../contract/world.js';
+
+const name = z.string().min(1).max(1000);
+const amount = z.number().min(0).max(1e15);
+const limit = z.int().min(0).nullable();
+
+export const loadSchema: z.ZodType<Load> = z.strictObject({
+  resource: name,
+  cpu: amount.optional(),
+  loadBalancing: amount.optional(),
+  metrics: z.record(name, amount).optional(),
+});
+
+export const capacitySchema: z.ZodType<Capacity> = z.union(
+  [z.strictObject({ zone: name, instances: limit }), z.strictObject({ region: name, cpus: limit })],
+  'expected {zone, instances} or {region, cpus}, with a whole number or null',
+);
+
+export const incidentSchema: z.ZodType<Incident> = z.strictObject({
+  resource: name,
+  type: z.enum(INCIDENT_TYPES),
+});
