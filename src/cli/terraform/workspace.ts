@@ -26,7 +26,7 @@ export function locateState(invocation: Invocation): { remote: Backend[]; files:
   const chdirs = flagValues(invocation, 'chdir').map((folder) => resolve(cwd, folder));
   const remote: Backend[] = [];
   const files = new Set<string>();
-  for (const folder of chdirs.length > 0 ? chdirs : [cwd]) {
+  for (const folder of [...(chdirs.length > 0 ? chdirs : [cwd]), ...foldersEntered(invocation)]) {
     const backends = [
       ...declaredBackends(folder),
       ...initializedBackend(resolve(folder, env.TF_DATA_DIR || '.terraform')),
@@ -62,6 +62,14 @@ function flagValues({ argv, env }: Invocation, flag: string): string[] {
       whole.exec(argument)?.[1] ?? [...argument.matchAll(embedded)].map(([, a, b, c]) => a ?? b ?? c ?? '')
     );
   });
+}
+
+/** The folders that a script given to a shell changes into. */
+function foldersEntered({ argv, cwd }: Invocation): string[] {
+  const entered = argv.flatMap((argument) => [
+    ...argument.matchAll(/(?:^|[\s;&|(])cd\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g),
+  ]);
+  return entered.map(([, a, b, c]) => resolve(cwd, a ?? b ?? c ?? ''));
 }
 
 function declaredBackends(folder: string): Backend[] {

@@ -1,6 +1,5 @@
 import type { Action } from '../../action.js';
 import { Policies, testPermissions } from '../../google/iam/policies.js';
-import type { Policy } from '../generated/types.js';
 import { findRecord, notFound } from '../lookup.js';
 import { run } from '../methods.js';
 import { checkLocation } from '../names.js';
@@ -18,7 +17,7 @@ export function iamActions(collection: 'services' | 'jobs' | 'workerPools'): Act
       // Cloud Run answers with an empty policy for a resource that does not exist.
       handle(world, { name, query }) {
         checkLocation(name);
-        return policies.get(world, name, query['options.requestedPolicyVersion']) as Policy;
+        return policies.get(world, name, query['options.requestedPolicyVersion']);
       },
     }),
     run.method(`${collection}.setIamPolicy`, {

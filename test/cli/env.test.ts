@@ -1,0 +1,72 @@
+import { parseEnv } from 'node:util';
+import { describe, expect, test } from 'vitest';
+import { connect, startEmulator } from '../../src/index.js';
+import { dryfleet } from '../support/cli.js';
+import { useSandbox } from '../support/emulator.js';
+import { cleanEnv, run } from '../support/process.js';
+
+const AWKWARD = 'a b$(echo c)${d}%{e}"#\\';
+
+describe('dryfleet env', () => {
+  const cloud = useSandbox();
+  const print = async (format: string, project = AWKWARD) =>
+    (
+      await dryfleet(['env', '--url', cloud.url, '--sandbox', 'mine', '--format', format], {
+        env: cleanEnv({ GOOGLE_PROJECT: project }),
+      })
+    ).stdout;
+
+  test("gives the same variables in each format, with a user's text as text", async () => {
+    const variables = JSON.parse(await print('json'));
+    expect(variables).toMatchObject({
+      DRYFLEET_SANDBOX: 'mine',
+      CLOUDSDK_CORE_PROJECT: AWKWARD,
+      GOOGLE_CLOUD_RUN_V2_CUSTOM_ENDPOINT: `${cloud.url}/v2/`,
+    });
+    expect({ ...parseEnv(await print('dotenv')) }).toEqual(variables);
+    const shell = await run([
+      'sh',
+      '-c',
+      `${await print('sh', `${AWKWARD}'\n`)}\nprintf %s "$CLOUDSDK_CORE_PROJECT"`,
+    ]);
+    expect(shell.stdout).toBe(`${AWKWARD}'\n`);
+  });
+
+  test('writes a provider block and a Pulumi configuration', async () => {
+    expect(await print('hcl')).toContain('project = "a b$(echo c)$${d}%%{e}\\"#\\\\"');
+    expect(await print('pulumi')).toContain(`\n  gcp:cloudRunV2CustomEndpoint: "${cloud.url}/v2/"`);
+  });
+
+  test('still prints when the emulator is not running, and says so', async () => {
+    const gone = await startEmulator();
+    await gone.close();
+    const result = await dryfleet(['env', '--url', gone.url]);
+    expect(result).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('export HTTPS_PROXY='),
+      stderr: expect.stringContaining('Cannot reach'),
+    });
+  });
+});
+
+describe("a sandbox's variables", () => {
+  const variables = (base: Record<string, string>) => connect('http://127.0.0.1:4680').env({ base });
+
+  test('supply a project, a region and a zone only where the user has none, and agree with theirs', () => {
+    expect(variables({})).toMatchObject({
+      GOOGLE_PROJECT: 'dryfleet-project',
+      GOOGLE_REGION: 'us-central1',
+      GOOGLE_ZONE: 'us-central1-a',
+    });
+    const regional = variables({ GOOGLE_REGION: 'europe-west1' });
+    expect([regional.GOOGLE_REGION, regional.GOOGLE_ZONE]).toEqual([undefined, 'europe-west1-b']);
+    expect(variables({ CLOUDSDK_COMPUTE_ZONE: 'asia-east1-c' }).GOOGLE_REGION).toBe('asia-east1');
+  });
+
+  test.each(['localhost:4680', 'https://127.0.0.1:4680', 'http://127.0.0.1:4680/path'])(
+    'cannot be had for the URL %s',
+    (url) => {
+      expect(() => connect(url)).toThrow('expected http://HOST:PORT');
+    },
+  );
+});

@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { generatedFiles } from '../../scripts/generated-files.js';
+import { useSandbox } from '../support/emulator.js';
+
+describe('generated documents', () => {
+  const cloud = useSandbox();
+
+  test('are current; "npm run generate" rewrites them', async () => {
+    const stale = [...(await generatedFiles())].filter(([path, text]) => readFileSync(path, 'utf8') !== text);
+    expect(stale.map(([path]) => path)).toEqual([]);
+  });
+
+  test('are served, with custom verbs in their paths and no reference that leads nowhere', async () => {
+    const document = await cloud.ok('GET', '/_dryfleet/openapi.json');
+    expect(
+      document.paths['/v2/projects/{project}/locations/{location}/jobs/{job}:run'].post.operationId,
+    ).toBe('run.jobs.run');
+    expect(document.paths['/_dryfleet/faults'].post.requestBody).toBeDefined();
+    const references = [...JSON.stringify(document).matchAll(/"\$ref":"([^"]*)"/g)].map(
+      ([, reference]) => reference!,
+    );
+    expect(references.length).toBeGreaterThan(100);
+    expect(
+      references.filter(
+        (reference) => !document.components.schemas[reference.replace('#/components/schemas/', '')],
+      ),
+    ).toEqual([]);
+    expect(await cloud.ok('GET', '/_dryfleet/openapi/run.json')).toEqual(
+      JSON.parse(readFileSync('openapi/run.json', 'utf8')),
+    );
+  });
+});
