@@ -30,4 +30,18 @@ export const SOURCES: readonly Source[] = [
     // Sent by the Terraform provider 7.33.
     extras: { Probe: { successThreshold: 'int32' }, HTTPHeader: { port: 'int32' } },
   },
+  {
+    folder: 'cloud-run/knative',
+    document: 'run.v1.json',
+    package: 'google.cloud.run.v1',
+    prefix: '/',
+    schemaPrefix: /^Google(CloudRunV1|Longrunning)/,
+    untyped: /\.(instances|domainmappings|authorizeddomains)\./,
+    // Zero and false differ from no value in these.
+    extras: {
+      TaskSpec: { maxRetries: 'int32 optional' },
+      TrafficTarget: { latestRevision: 'bool optional' },
+      InstanceSplit: { latestRevision: 'bool optional' },
+    },
+  },
 ];

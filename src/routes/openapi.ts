@@ -73,7 +73,8 @@ function cloudPart(api: Api): Part {
         return action.routes.map((route, index) => ({
           route,
           schema: {
-            operationId: index === 0 ? action.name : `${action.name}.${index + 1}`,
+            // Two versions of an API may share the names of their actions.
+            operationId: action.name.replace(/^[^.]*/, api.id) + (index === 0 ? '' : `.${index + 1}`),
             summary: action.name,
             querystring: objectOf(query),
             ...(body && { body: scoped(body) }),

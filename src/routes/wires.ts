@@ -1,7 +1,10 @@
+import { isKnative, knativeWire } from './google/knative.js';
 import { googleWire } from './google/wire.js';
 import type { HttpRequest, Wire } from './wire.js';
 
-const WIRES: readonly { claims: (request: HttpRequest) => boolean; wire: Wire }[] = [];
+const WIRES: readonly { claims: (request: HttpRequest) => boolean; wire: Wire }[] = [
+  { claims: isKnative, wire: knativeWire },
+];
 
 /** The wire that a request speaks. Google's takes whatever no other one claims. */
 export function wireFor(request: HttpRequest): Wire {

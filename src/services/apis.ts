@@ -4,6 +4,11 @@ import type { Api, Worker } from './api.js';
 /** Every API, by id. Each is loaded when it is first needed, so that start-up does not grow with their number. */
 const LOADERS = {
   run: async () => (await import('./cloud-run/api.js')).cloudRun,
+  async knative(): Promise<Api> {
+    // It is a second view of Cloud Run, whose workers do its pending work.
+    await loadApi('run');
+    return (await import('./cloud-run/knative/api.js')).knative;
+  },
 } satisfies Record<string, () => Promise<Api>>;
 
 export type ApiId = keyof typeof LOADERS;

@@ -14,6 +14,8 @@ import {
 /** The provider's name for each API, and where it is served. The provider needs the slash at the end. */
 const PROVIDER_ENDPOINTS: Variables = {
   cloud_run_v2: '/v2/',
+  // The provider fills in the location, which it would otherwise put in the host name.
+  cloud_run: '/run/{{location}}/',
 };
 
 const PROJECT = ['GOOGLE_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT'];

@@ -1,4 +1,5 @@
 import type { EnvOptions } from '../../contract/options.js';
+import { gcloudProxyVariables, gcloudVariables } from './gcloud.js';
 import { google } from './google.js';
 import { proxyVariables } from './proxy.js';
 import type { BaseEnvironment, CloudSettings, Target, Variables } from './target.js';
@@ -11,7 +12,8 @@ export function variablesFor(target: Target, options: EnvOptions = {}): Variable
   return merge([
     { DRYFLEET_URL: target.url, DRYFLEET_SANDBOX: target.sandbox },
     ...CLOUDS.map((cloud) => cloud.variables(target, base)),
-    proxy ? proxyVariables(target, allowHosts) : {},
+    gcloudVariables(target),
+    ...(proxy ? [proxyVariables(target, allowHosts), gcloudProxyVariables(target)] : []),
   ]);
 }
 

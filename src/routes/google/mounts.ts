@@ -11,7 +11,8 @@ export interface Mount {
 /** The first whose prefix matches is used. */
 const MOUNTS: readonly Mount[] = [
   { prefix: '/v2/', api: 'run', exhaustive: true },
-  { prefix: '/v1/', api: 'run' },
+  { prefix: '/v1/', api: 'knative' },
+  { prefix: '/apis/', api: 'knative' },
 ];
 
 export function mountFor(path: string): Mount | undefined {

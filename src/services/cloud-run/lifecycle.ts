@@ -126,7 +126,8 @@ function admit<T extends Reconciled>(
     lenient: world.lenient,
     inRequest: (path) => `Violation in ${request}.${snakeCase(kind.name)}.${path}`,
   };
-  enforce([idIsWellFormed], { ...context, request });
+  // The Knative API has its own rule, which allows longer ids.
+  if (context.creating && !sent.knative) enforce([idIsWellFormed], { ...context, request });
   enforce(METADATA_RULES, { ...context, spec: sent });
   return kind.admit({ launchStage: 'GA', ...sent }, context, projectOf(world, project));
 }
@@ -150,7 +151,7 @@ function accept<T extends Reconciled>(
     ...record.changes,
     { ...change, operation: operation.name, generation: record.generation },
   ];
-  kind.records(world).put(record.name, { ...record, changes });
+  kind.records(world).put(record.name, { ...record, changes, lastOperation: operation.name });
   scheduleFor(world, seconds, RECONCILE, record.name, operation.name);
   world.emit(`run.${kind.name}.${previous ? 'updated' : 'created'}`, record.name, {
     generation: record.generation,

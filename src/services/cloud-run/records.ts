@@ -16,6 +16,8 @@ export interface Stamped {
   readonly createTime: string;
   readonly deleteTime?: string;
   readonly expireTime?: string;
+  /** What a client last sent through the Knative API. A revision or an execution has that of its owner. */
+  readonly knative?: object;
 }
 
 /** Why a reconciliation failed, as its conditions and its operation report it. */
@@ -53,6 +55,8 @@ export interface Change {
 export interface Reconciled extends Stamped {
   /** Oldest first. */
   readonly changes: readonly Change[];
+  /** The operation of the last create or update. */
+  readonly lastOperation?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly launchStage?: api.LaunchStage;
   readonly observedGeneration?: string;

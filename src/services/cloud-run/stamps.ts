@@ -1,4 +1,5 @@
 import { CALLER_EMAIL } from '../../contract/protocol.js';
+import type { ApiError } from '../api-error.js';
 import { googleError } from '../google/errors.js';
 import { timestampOfMicros } from '../google/time.js';
 import type { World } from '../world.js';
@@ -35,8 +36,11 @@ export function markedDeleted<T extends Stamped>(world: World, record: T): T {
 export function checkEtag(record: Stamped, etag: string | undefined): void {
   const unquoted = (text: string): string => text.replaceAll('"', '');
   if (etag === undefined || unquoted(etag) === unquoted(record.etag)) return;
-  const specified = versionIn(unquoted(etag));
-  throw googleError(
+  throw versionConflict(record, versionIn(unquoted(etag)));
+}
+
+export function versionConflict(record: Stamped, specified: bigint): ApiError {
+  return googleError(
     'ABORTED',
     `Conflict for resource '${idOf(record.name)}': version '${specified}' was specified but current version is '${record.version}'.`,
   );

@@ -34,8 +34,8 @@ export interface MethodSpec<Query, Body, Response> extends Pick<
 > {
   /** For a create: the query parameter that holds the new resource's id. */
   readonly idParameter?: string;
-  /** Routes beyond those in the API's definition. */
-  readonly moreRoutes?: readonly string[];
+  /** The `name` of a request whose path does not spell it. */
+  readonly nameIn?: (world: World, input: Input) => string;
   handle(world: World, request: Request<Query, Body>): Response;
   pollTarget?(world: World, name: string): string | undefined;
   waitSeconds?(world: World, request: Request<Query, Body>): number;
@@ -65,22 +65,23 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
     spec: MethodSpec<Methods[Name]['query'], Methods[Name]['body'], Methods[Name]['response']>,
   ): Action {
     const shape = this.shapes.table.methods[name] as MethodShape;
+    const nameOf = spec.nameIn ?? nameIn;
     const parameters = once(() => this.shapes.parse(shape.query ?? {}));
     const decode = (world: World, input: Input, failure?: string): Request => {
       const decoder = new Decoder(this.shapes, world.lenient);
       const query = decoder.query(parameters(), input.query);
       const body = shape.request ? decoder.body(shape.request, input.body, bodyField(shape.request)) : {};
-      return { name: nameIn(world, input), query, body, failure };
+      return { name: nameOf(world, input), query, body, failure };
     };
     return {
       name: `${this.api.id}.${name}`,
       aliases: spec.aliases?.map((alias) => `${this.api.id}.${alias}`),
-      routes: [...shape.routes, ...(spec.moreRoutes ?? [])],
+      routes: shape.routes,
       coverage: this.api.coverage,
       mode: spec.mode,
       failures: spec.failures,
       redact: spec.redact,
-      resource: (world, input) => nameIn(world, input) + idSuffix(input, spec.idParameter),
+      resource: (world, input) => nameOf(world, input) + idSuffix(input, spec.idParameter),
       handle: (world, input, failure) => {
         const request = decode(world, input, failure);
         const run = (): object => {
@@ -90,7 +91,7 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
         const response = onlyValidates(request) ? world.store.rehearse(run) : run();
         return this.#encoderFor(input).encode(shape.response ?? 'Empty', response);
       },
-      pollTarget: spec.pollTarget && ((world, input) => spec.pollTarget?.(world, nameIn(world, input))),
+      pollTarget: spec.pollTarget && ((world, input) => spec.pollTarget?.(world, nameOf(world, input))),
       waitSeconds:
         spec.waitSeconds && ((world, input) => spec.waitSeconds?.(world, decode(world, input)) ?? 0),
       signature: () => ({

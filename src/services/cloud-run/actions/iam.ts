@@ -6,14 +6,10 @@ import { checkLocation } from '../names.js';
 
 export const policies = new Policies('run');
 
-/** The v1 API has the same methods on the same policies, for the clients that still use it. */
 export function iamActions(collection: 'services' | 'jobs' | 'workerPools'): Action[] {
-  const v1 = (method: string): string[] | undefined =>
-    run.shapes.table.methods[`${collection}.${method}`]?.routes.map((route) => route.replace('/v2/', '/v1/'));
   return [
     run.method(`${collection}.getIamPolicy`, {
       mode: 'read',
-      moreRoutes: v1('getIamPolicy'),
       // Cloud Run answers with an empty policy for a resource that does not exist.
       handle(world, { name, query }) {
         checkLocation(name);
@@ -22,7 +18,6 @@ export function iamActions(collection: 'services' | 'jobs' | 'workerPools'): Act
     }),
     run.method(`${collection}.setIamPolicy`, {
       mode: 'write',
-      moreRoutes: v1('setIamPolicy'),
       handle(world, { name, body }) {
         checkLocation(name);
         if (!findRecord(world, name)) throw notFound(name);
@@ -31,7 +26,6 @@ export function iamActions(collection: 'services' | 'jobs' | 'workerPools'): Act
     }),
     run.method(`${collection}.testIamPermissions`, {
       mode: 'read',
-      moreRoutes: v1('testIamPermissions'),
       handle(_world, { name, body }) {
         checkLocation(name);
         return testPermissions(body.permissions, /^run\.\w+\.\w+$/);

@@ -77,7 +77,7 @@ function withCloudSqlMount({ containers = [], volumes = [] }: Template): Contain
   );
 }
 
-function withVpcDefaults(access: VpcAccess): VpcAccess {
+export function withVpcDefaults(access: VpcAccess): VpcAccess {
   const networkInterfaces = access.networkInterfaces?.map((nic) => ({
     subnetwork: nic.network && idOf(nic.network),
     ...nic,

@@ -35,6 +35,7 @@ export function createExecution(
     ...newStamp(world, name),
     ...more,
     number,
+    knative: job.knative,
     job: idOf(job.name),
     launchStage: job.launchStage,
     taskCount,

@@ -20,11 +20,15 @@ export function getTask(world: World, name: string): Task {
 
 export function listTasks(world: World, collection: string, query: ListQuery): Page<Task> {
   checkListable(world, collection);
+  return listPage(collection, query, tasksIn(world, collection));
+}
+
+export function tasksIn(world: World, collection: string): Listing<Task> {
   const parent = parentOf(`${collection}/`);
   const owners = itemsOf(membersOf(executions(world), parent.replace(/\/[^/]*$/, ''))).filter(
     ({ name }) => idOf(parent) === '-' || idOf(name) === idOf(parent),
   );
-  const listing: Listing<Task> = function* (after) {
+  return function* (after) {
     for (const execution of owners) {
       for (let index = 0; index < execution.taskCount; index++) {
         const key = `${execution.name} ${String(index).padStart(5, '0')}`;
@@ -32,7 +36,6 @@ export function listTasks(world: World, collection: string, query: ListQuery): P
       }
     }
   };
-  return listPage(collection, query, listing);
 }
 
 function taskName({ name }: Execution, index: number): string {

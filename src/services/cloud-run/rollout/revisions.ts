@@ -57,6 +57,7 @@ export function createRevision(world: World, owner: Revisioned, reason: DeployRe
     conditions: [{ type: 'Ready', state: 'CONDITION_PENDING' }],
     number,
     template,
+    knative: owner.knative,
     failure: reason ? deployFailure(world, reason, name, template) : nameConflict(world, name),
   });
 }

@@ -1,0 +1,27 @@
+import type { HttpRequest, Wire } from '../wire.js';
+import { googleWire } from './wire.js';
+
+/** For clients whose host name cannot vary, such as Terraform: `/run/us-central1/apis/…`. */
+const IN_PATH = /^\/run\/([^/]+)(\/.*)$/;
+/** `us-central1-run.googleapis.com`, or a region glued onto whatever host gcloud was given. */
+const IN_HOST = /^([\w-]{1,100})-run\.|^([a-z]+-[a-z]+\d+|global)-/;
+
+export function isKnative({ path }: HttpRequest): boolean {
+  return path.startsWith('/apis/') || path.startsWith('/run/');
+}
+
+/** Cloud Run v1 is Google's usual JSON, except that the region is in the endpoint and not in the resource's name. */
+export const knativeWire: Wire = {
+  async decode(request) {
+    const [, inPath, path = request.path] = IN_PATH.exec(request.path) ?? [];
+    const [, named, glued] = IN_HOST.exec(request.headers.host ?? '') ?? [];
+    const location = inPath ?? named ?? glued;
+    const exchange = await googleWire.decode({ ...request, path });
+    if (location === undefined) return exchange;
+    const { call } = exchange;
+    const input = { ...call.input, params: { location, ...call.input.params } };
+    return { ...exchange, call: { ...call, path: request.path, input } };
+  },
+
+  refuse: (request, error) => googleWire.refuse(request, error),
+};
