@@ -6,6 +6,7 @@ import tseslint from 'typescript-eslint';
 /** The layers of `src/`, top first. A layer may import only those after it. */
 const LAYERS = [
   'cli',
+  'vitest.ts',
   'index.ts',
   'client',
   'server.ts',

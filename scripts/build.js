@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const { values } = parseArgs({
-  options: { out: { type: 'string', default: 'dist' }, 'no-types': { type: 'boolean', default: false } },
+  options: { out: { type: 'string', default: 'dist' }, quick: { type: 'boolean', default: false } },
 });
 const { out } = values;
 
@@ -18,42 +18,62 @@ const UNUSED = ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler'
 /** Bundled CommonJS packages call `require` for Node's own modules. */
 const REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
 
+const COMMON = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  external: [...UNUSED, 'vitest'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'none',
+};
+
 async function bundle() {
   const { metafile } = await build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    ...COMMON,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', vitest: 'src/vitest.ts' },
     outdir: out,
     chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    external: UNUSED,
     banner: { js: REQUIRE },
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    legalComments: 'none',
     metafile: true,
   });
   chmodSync(join(out, 'cli.js'), 0o755);
   return Object.keys(metafile.inputs);
 }
 
-/** Keeps only the declarations that the public entry point reaches. */
+/** Node can `require` the ES module, but Jest's own loader cannot. */
+function bundleCommonJs() {
+  return build({
+    ...COMMON,
+    entryPoints: ['src/index.ts'],
+    outfile: join(out, 'index.cjs'),
+    format: 'cjs',
+    define: { 'import.meta.url': '__importMetaUrl' },
+    banner: {
+      js: `'use strict'; const __importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
+    },
+  });
+}
+
+/** Keeps only the declarations that the public entry points reach. */
 function declare() {
   const all = mkdtempSync(join(tmpdir(), 'dryfleet-types-'));
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--rootDir', '.', '--outDir', all];
   execFileSync(process.execPath, [tsc, ...flags], { stdio: 'inherit' });
-  const files = new Set(['index.d.ts']);
+  const files = new Set(['index.d.ts', 'vitest.d.ts']);
   for (const file of files) {
     const source = join(all, 'src', file);
     cpSync(source, join(out, 'types', file));
+    if (file !== 'vitest.d.ts') cpSync(source, join(out, 'types-cjs', file));
     for (const [, path] of readFileSync(source, 'utf8').matchAll(/from '(\.[^']*)\.js'/g)) {
       files.add(join(dirname(file), `${path}.d.ts`));
     }
   }
+  writeFileSync(join(out, 'types-cjs', 'package.json'), '{ "type": "commonjs" }\n');
   rmSync(all, { recursive: true });
 }
 
@@ -71,4 +91,8 @@ function credit(inputs) {
 
 rmSync(out, { recursive: true, force: true });
 credit(await bundle());
-if (!values['no-types']) declare();
+// Tests of the command need only the bundle above.
+if (!values.quick) {
+  await bundleCommonJs();
+  declare();
+}

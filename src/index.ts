@@ -23,5 +23,8 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   // Imported here so that a program that only connects does not load the server.
   const { startServer } = await import('./server.js');
   const server = await startServer(options);
-  return { ...connect(server.url, { sandbox: DEFAULT_SANDBOX }), close: () => server.close() };
+  return {
+    ...connect(server.url, { sandbox: DEFAULT_SANDBOX, controlToken: options.controlToken }),
+    close: () => server.close(),
+  };
 }

@@ -1,7 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { EmulatorOptions } from './contract/options.js';
+import { accessFrom, warnIfExposed, type Access } from './routes/access.js';
 import { bareApp } from './routes/app.js';
+import { browserGuard } from './routes/browser-guard.js';
 import { cloudRoutes } from './routes/cloud.js';
 import { controlRoutes } from './routes/control/routes.js';
 import { refusalFor, send, toHttpRequest } from './routes/http.js';
@@ -21,13 +23,21 @@ export interface RunningServer {
 
 export async function startServer(options: EmulatorOptions): Promise<RunningServer> {
   const { host = '127.0.0.1', port = 0 } = options;
-  const app = buildApp(new Sandboxes(settingsFrom(options)));
-  await app.listen({ host, port });
-  const bound = (app.server.address() as AddressInfo).port;
+  const access = accessFrom(options);
+  const sandboxes = new Sandboxes(settingsFrom(options));
+  const app = buildApp(sandboxes, access);
+  if (options.sandboxTtl !== undefined) dropIdleSandboxes(app, sandboxes, options.sandboxTtl);
+  if (options.state !== undefined) await keepInFile(app, sandboxes, options.state);
+  await app.listen({ host, port }).catch(async (error: unknown) => {
+    await app.close();
+    throw error;
+  });
+  const { address, port: bound } = app.server.address() as AddressInfo;
+  warnIfExposed(address, access);
   return { url: `http://${host.includes(':') ? `[${host}]` : host}:${bound}`, close: () => app.close() };
 }
 
-function buildApp(sandboxes: Sandboxes): FastifyInstance {
+function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {
   const app = bareApp({
     http: { maxHeaderSize: LIMITS.headerBytes },
     bodyLimit: LIMITS.jsonBodyBytes,
@@ -42,6 +52,8 @@ function buildApp(sandboxes: Sandboxes): FastifyInstance {
   // Each wire reads the bytes in its own way, whatever the content type claims.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  const guard = browserGuard(access.ownHosts);
+  app.addHook('onRequest', (request, _reply, done) => done(guard(request)));
   app.setErrorHandler(refuse);
   app.setNotFoundHandler(({ method }) => {
     throw new ApiError(404, undefined, `The method ${clip(method)} is not served.`);
@@ -52,9 +64,25 @@ function buildApp(sandboxes: Sandboxes): FastifyInstance {
     done();
   });
 
-  controlRoutes(app, sandboxes);
+  controlRoutes(app, sandboxes, access.controlToken);
   cloudRoutes(app, sandboxes);
   return app;
+}
+
+function dropIdleSandboxes(app: FastifyInstance, sandboxes: Sandboxes, seconds: number): void {
+  if (!(seconds > 0)) throw new RangeError('sandboxTtl must be a number of seconds above 0.');
+  const timer = setInterval(() => void sandboxes.dropIdle(seconds), Math.min(250 * seconds, 10_000)).unref();
+  app.addHook('preClose', (done) => {
+    clearInterval(timer);
+    done();
+  });
+}
+
+async function keepInFile(app: FastifyInstance, sandboxes: Sandboxes, path: string): Promise<void> {
+  const { StateFile } = await import('./sandbox/durable/state-file.js');
+  const file = await StateFile.open(path, sandboxes);
+  sandboxes.keepWith(file);
+  app.addHook('onClose', () => file.close());
 }
 
 async function refuse(error: unknown, raw: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {

@@ -27,6 +27,8 @@ const FORMATS = {
 
 interface EnvFlags extends ClientFlags {
   readonly url: string;
+  readonly publicUrl?: string;
+  readonly controlToken?: string;
   readonly format: keyof typeof FORMATS;
 }
 
@@ -34,6 +36,8 @@ export function envCommand(): Command {
   return addClientOptions(new Command('env'))
     .description('print the settings that point clients at a running emulator')
     .addOption(option('--url <url>', 'the running emulator').default(DEFAULT_URL))
+    .addOption(option('--public-url <url>', 'the URL to give to clients, if they reach it by another'))
+    .addOption(option('--control-token <token>', "the emulator's control token"))
     .addOption(
       new Option('--format <format>', 'how to write them').choices(Object.keys(FORMATS)).default('sh'),
     )
@@ -41,10 +45,10 @@ export function envCommand(): Command {
 }
 
 async function env(flags: EnvFlags): Promise<void> {
-  const target = targetOf(flags.url, flags.sandbox ?? DEFAULT_SANDBOX);
+  const target = targetOf(flags.publicUrl ?? flags.url, flags.sandbox ?? DEFAULT_SANDBOX, flags.controlToken);
   // Printed even if nothing answers: `eval` of no output would leave the shell pointed at the real cloud.
   print(FORMATS[flags.format](target, envOptions(flags)));
-  await connect(target.url)
+  await connect(flags.url, flags)
     .sandboxes.list()
-    .catch((error: unknown) => notify(`${messageOf(error)}. Start one with "dryfleet serve".`));
+    .catch((error: unknown) => notify(messageOf(error)));
 }

@@ -9,7 +9,7 @@ export interface ExecFlags extends EmulatorOptions, ClientFlags {
 
 export function execCommand(): Command {
   const command = addServerOptions(new Command('exec'), 0);
-  const serverFlags = [...command.options];
+  const serverFlags = command.options.filter((flag) => flag.name() !== 'control-token');
   return addClientOptions(command)
     .description('run a command with Terraform, Pulumi and gcloud pointed at a private emulator')
     .usage('[options] -- <command...>')

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { PACES } from '../contract/clock.js';
 import type { EmulatorOptions, EnvOptions } from '../contract/options.js';
 import { DEFAULT_PORT } from '../contract/protocol.js';
+import { DURATION_EXAMPLES, parseDuration } from '../util/duration.js';
 
 export const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
 
@@ -26,6 +27,12 @@ export function numberArgument(
   };
 }
 
+export function durationArgument(text: string): number {
+  const seconds = parseDuration(text);
+  if (seconds === undefined) throw new InvalidArgumentError(`Expected ${DURATION_EXAMPLES}.`);
+  return seconds;
+}
+
 /** Adds the flags that configure a server. Their values are `EmulatorOptions`. */
 export function addServerOptions(command: Command, defaultPort: number): Command {
   const port = numberArgument(
@@ -43,6 +50,13 @@ export function addServerOptions(command: Command, defaultPort: number): Command
       .default(1),
     seed: option('--seed <seed>', 'what generated ids and chances derive from').default('0'),
     lenient: option('--lenient', 'let unknown fields and missing references pass'),
+    state: option('--state <file>', 'keep every sandbox in this file, from one run to the next'),
+    sandboxTtl: option(
+      '--sandbox-ttl <duration>',
+      'drop a sandbox after this long without a call, such as 30m',
+    ).argParser(durationArgument),
+    controlToken: option('--control-token <token>', 'what control calls must send'),
+    publicUrl: option('--public-url <url>', 'the URL by which other machines or containers reach the server'),
   };
   for (const each of Object.values(options)) command.addOption(each);
   return command;

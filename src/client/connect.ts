@@ -15,18 +15,18 @@ export interface Connection extends Sandbox {
 
 /**
  * Connects to a running emulator. Without a URL it reads `DRYFLEET_URL` and `DRYFLEET_SANDBOX`, which
- * `dryfleet exec` and `dryfleet env` set.
+ * `dryfleet exec` and `dryfleet env` set. The control token defaults to `DRYFLEET_CONTROL_TOKEN`.
  */
-export function connect(url?: string, options: { sandbox?: string } = {}): Connection {
+export function connect(url?: string, options: { sandbox?: string; controlToken?: string } = {}): Connection {
   const { DRYFLEET_URL, DRYFLEET_SANDBOX } = process.env;
   const address = url ?? DRYFLEET_URL;
   if (!address) throw new RangeError('connect() needs a URL, or DRYFLEET_URL in the environment.');
   const inherited = address === DRYFLEET_URL ? DRYFLEET_SANDBOX : undefined;
-  const target = targetOf(address, options.sandbox ?? (inherited || DEFAULT_SANDBOX));
-  const control = controlOf(target.url, target.sandbox);
+  const target = targetOf(address, options.sandbox ?? (inherited || DEFAULT_SANDBOX), options.controlToken);
+  const control = controlOf(target);
   return {
     ...sandboxClient(target),
-    sandbox: (name = target.sandbox) => sandboxClient(targetOf(target.url, name)),
+    sandbox: (name = target.sandbox) => sandboxClient(targetOf(target.url, name, target.controlToken)),
     sandboxes: {
       async list() {
         const { sandboxes } = await control<{ sandboxes: { name: string }[] }>('GET', '/sandboxes');

@@ -1,6 +1,7 @@
-import { CONTROL_PREFIX, SANDBOX_HEADER } from '../contract/protocol.js';
+import { CONTROL_PREFIX, CONTROL_TOKEN_HEADER, SANDBOX_HEADER } from '../contract/protocol.js';
 import { isObject } from '../util/json.js';
 import { messageOf } from '../util/text.js';
+import type { Target } from './settings/target.js';
 
 /** A control call was refused, or the emulator could not be reached. */
 export class ControlError extends Error {
@@ -18,11 +19,15 @@ export class ControlError extends Error {
 export type Control = <T>(method: string, path: string, body?: unknown) => Promise<T>;
 
 /** Makes calls to the control API, for one sandbox. */
-export function controlOf(url: string, sandbox: string): Control {
+export function controlOf({ url, sandbox, controlToken = '' }: Target): Control {
   return async <T>(method: string, path: string, body?: unknown): Promise<T> => {
     const response = await fetch(url + CONTROL_PREFIX + path, {
       method,
-      headers: { [SANDBOX_HEADER]: sandbox, 'content-type': 'application/json' },
+      headers: {
+        [SANDBOX_HEADER]: sandbox,
+        [CONTROL_TOKEN_HEADER]: controlToken,
+        'content-type': 'application/json',
+      },
       body: body === undefined ? undefined : JSON.stringify(body),
     }).catch((error: unknown) => {
       const cause = error instanceof Error ? (error.cause ?? error) : error;

@@ -56,7 +56,7 @@ export interface Sandbox {
 }
 
 export function sandboxClient(target: Target): Sandbox {
-  const control = controlOf(target.url, target.sandbox);
+  const control = controlOf(target);
   const command = async (method: string, path: string, body?: unknown): Promise<void> => {
     await control(method, path, body);
   };

@@ -14,6 +14,14 @@ export interface EmulatorOptions {
   seed?: number | string;
   /** Lets unknown fields and missing references pass. */
   lenient?: boolean;
+  /** A file that keeps every sandbox from one run to the next. */
+  state?: string;
+  /** After how many seconds without a call a sandbox is dropped. Default: never. */
+  sandboxTtl?: number;
+  /** What control calls must send. Default: none is needed. */
+  controlToken?: string;
+  /** The URL by which other machines or containers reach the server. */
+  publicUrl?: string;
 }
 
 export interface EnvOptions {

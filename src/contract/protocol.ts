@@ -2,6 +2,7 @@
 
 export const CONTROL_PREFIX = '/_dryfleet';
 export const SANDBOX_HEADER = 'x-dryfleet-sandbox';
+export const CONTROL_TOKEN_HEADER = 'x-dryfleet-token';
 export const DEFAULT_SANDBOX = 'default';
 export const DEFAULT_PORT = 4680;
 

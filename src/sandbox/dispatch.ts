@@ -21,10 +21,12 @@ export async function dispatch(sandbox: Sandbox, call: Call): Promise<Outcome> {
   const proceed = (injection?: Injection): Outcome => handle(world, call, target, injection);
   const answerAsOf = (time: number): Outcome =>
     sandbox.history.past.asOf(world.store, time, () => handle(world, call, undefined));
-  const outcome = call.refusal
+  const handled = call.refusal
     ? { error: call.refusal, changed: false }
     : sandbox.faults.intercept({ world, action, resource, target, proceed, answerAsOf });
-  sandbox.history.recordCall(call, { at: world.now, resource, target }, outcome);
+  const facts = { at: world.now, resource, target };
+  const outcome = sandbox.keep ? await kept(sandbox.keep, call, handled) : handled;
+  sandbox.history.recordCall(call, facts, outcome);
   return outcome;
 }
 
@@ -45,6 +47,16 @@ function handle(
   } catch (error) {
     return { error: toApiError(error), changed: false };
   }
+}
+
+/** A change is answered only once it is on disk. What a read changes, a count of polls or of faults, follows later. */
+async function kept(keep: () => Promise<void>, { action }: Call, outcome: Outcome): Promise<Outcome> {
+  if (!outcome.changed && !outcome.fault) return outcome;
+  const keeping = keep().then(
+    () => outcome,
+    (error: unknown) => ({ error: toApiError(error), changed: false }),
+  );
+  return outcome.changed && action.mode !== 'read' ? keeping : outcome;
 }
 
 /** Waits on the wall until the action has nothing more to wait for, or its time is up. */

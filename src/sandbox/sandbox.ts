@@ -25,6 +25,10 @@ export class Sandbox {
   readonly waits = new Waits();
   /** Set once it has been dropped or its server has closed. */
   closed = false;
+  /** When a call last named it, by `performance.now()`. */
+  lastUsed = 0;
+  /** With a state file: resolves once the sandbox as it is now is on disk, or undoes its changes and rejects. */
+  keep: (() => Promise<void>) | undefined;
   #world: Simulation;
 
   constructor(
@@ -52,6 +56,11 @@ export class Sandbox {
 
   reset(): void {
     this.history = new History(this.onGrowth);
+    this.restart();
+  }
+
+  /** Goes back to the state at start, and keeps the history. */
+  restart(): void {
     this.faults = new FaultTable(this.settings.seed);
     this.#world = this.#start();
     this.waits.end();

@@ -1,4 +1,4 @@
-import { sandboxNameProblem } from '../contract/protocol.js';
+import { DEFAULT_SANDBOX, sandboxNameProblem } from '../contract/protocol.js';
 import { ApiError } from '../services/api-error.js';
 import { LIMITS } from '../util/limits.js';
 import { sumOf } from '../util/lists.js';
@@ -8,10 +8,17 @@ import type { SandboxSettings } from './settings.js';
 /** How much history may be added between two checks of the server's total. */
 const CHECK_EVERY_BYTES = LIMITS.serverHistoryBytes / 32;
 
+/** Keeps sandboxes beyond the life of the process. */
+export interface Keeper {
+  /** Resolves once the sandbox as it is now, or its absence, will last. Otherwise undoes its changes and rejects. */
+  keep(name: string): Promise<void>;
+}
+
 /** The sandboxes of one server. */
 export class Sandboxes {
   readonly #byName = new Map<string, Sandbox>();
   #grownBytes = 0;
+  #keeper: Keeper | undefined;
 
   constructor(private readonly settings: SandboxSettings) {}
 
@@ -19,20 +26,43 @@ export class Sandboxes {
     return [...this.#byName.keys()].sort();
   }
 
+  find(name: string): Sandbox | undefined {
+    return this.#byName.get(name);
+  }
+
+  keepWith(keeper: Keeper): void {
+    this.#keeper = keeper;
+    for (const [name, sandbox] of this.#byName) sandbox.keep = () => keeper.keep(name);
+  }
+
   /** Makes the sandbox on first use. */
   open(name: string): Sandbox {
     if (this.#grownBytes > CHECK_EVERY_BYTES) this.#boundHistory();
-    return this.#byName.get(name) ?? this.#create(name);
+    const sandbox = this.#byName.get(name) ?? this.#create(name);
+    sandbox.lastUsed = performance.now();
+    return sandbox;
   }
 
   /** Returns whether it existed. */
-  drop(name: string): boolean {
-    this.#byName.get(name)?.close();
-    return this.#byName.delete(name);
+  async drop(name: string): Promise<boolean> {
+    const sandbox = this.#byName.get(name);
+    sandbox?.close();
+    this.#byName.delete(name);
+    await sandbox?.keep?.();
+    return sandbox !== undefined;
+  }
+
+  /** Drops those that no call has named for this long. The default sandbox stays. */
+  async dropIdle(seconds: number): Promise<void> {
+    const since = performance.now() - 1000 * seconds;
+    const idle = [...this.#byName].filter(
+      ([name, { lastUsed }]) => name !== DEFAULT_SANDBOX && lastUsed < since,
+    );
+    await Promise.allSettled(idle.map(([name]) => this.drop(name)));
   }
 
   close(): void {
-    for (const name of this.names()) this.drop(name);
+    for (const sandbox of this.#byName.values()) sandbox.close();
   }
 
   #create(name: string): Sandbox {
@@ -47,6 +77,8 @@ export class Sandboxes {
       );
     }
     const sandbox = new Sandbox(this.settings, (bytes) => (this.#grownBytes += bytes));
+    const keeper = this.#keeper;
+    sandbox.keep = keeper && (() => keeper.keep(name));
     this.#byName.set(name, sandbox);
     return sandbox;
   }

@@ -10,7 +10,7 @@ export default function setup(project: TestProject): () => void {
   // Inside the checkout, so that the bundle finds `assets/`; a new folder, so that runs do not disturb each other.
   const folder = mkdtempSync(join(cache, 'dryfleet-'));
   const out = join(folder, 'dist');
-  execFileSync(process.execPath, ['scripts/build.js', '--out', out, '--no-types'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['scripts/build.js', '--out', out, '--quick'], { stdio: 'inherit' });
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   project.provide('dist', out);
   return () => rmSync(folder, { recursive: true, force: true });

@@ -12,7 +12,7 @@ export async function exec(argv: readonly string[], flags: ExecFlags): Promise<n
   const guard = guardState({ argv, cwd: process.cwd(), env: process.env }, flags.allowExistingState ?? false);
   const emulator = flags.url === undefined ? await startEmulator(flags) : undefined;
   try {
-    const sandbox = (emulator ?? connect(flags.url)).sandbox(flags.sandbox ?? DEFAULT_SANDBOX);
+    const sandbox = (emulator ?? connect(flags.url, flags)).sandbox(flags.sandbox ?? DEFAULT_SANDBOX);
     const env = { ...process.env, ...sandbox.env(envOptions(flags)) };
     // For a running emulator this also finds out, before the command starts, whether it answers.
     const after = emulator ? 0 : ((await sandbox.requests()).at(-1)?.id ?? 0);

@@ -11,6 +11,7 @@ export function variablesFor(target: Target, options: EnvOptions = {}): Variable
   const { base = process.env, proxy = true, allowHosts = [] } = options;
   return merge([
     { DRYFLEET_URL: target.url, DRYFLEET_SANDBOX: target.sandbox },
+    target.controlToken === undefined ? {} : { DRYFLEET_CONTROL_TOKEN: target.controlToken },
     ...CLOUDS.map((cloud) => cloud.variables(target, base)),
     gcloudVariables(target),
     ...(proxy ? [proxyVariables(target, allowHosts), gcloudProxyVariables(target)] : []),

@@ -12,10 +12,15 @@ export interface Target {
   readonly sandbox: string;
   /** The bearer token or access key id that selects the sandbox. */
   readonly credential: string;
+  readonly controlToken?: string;
 }
 
 /** Throws a `RangeError` for a URL or a name that cannot be an emulator's or a sandbox's. */
-export function targetOf(address: string, sandbox: string): Target {
+export function targetOf(
+  address: string,
+  sandbox: string,
+  controlToken = process.env.DRYFLEET_CONTROL_TOKEN || undefined,
+): Target {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol !== 'http:' || url.href !== `${url.origin}/`) {
     throw new RangeError(`Invalid emulator URL ${JSON.stringify(address)}: expected http://HOST:PORT.`);
@@ -24,7 +29,7 @@ export function targetOf(address: string, sandbox: string): Target {
   if (problem) throw new RangeError(problem);
   // A server that listens on every address is reached through loopback.
   if (url.hostname === '0.0.0.0' || url.hostname === '[::]') url.hostname = '127.0.0.1';
-  return { url: url.origin, sandbox, credential: SANDBOX_CREDENTIAL_PREFIX + sandbox };
+  return { url: url.origin, sandbox, credential: SANDBOX_CREDENTIAL_PREFIX + sandbox, controlToken };
 }
 
 /** How one cloud's tools are pointed at the emulator. */

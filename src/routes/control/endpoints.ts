@@ -45,8 +45,9 @@ export const ENDPOINTS: readonly Endpoint[] = [
   {
     route: 'DELETE /sandboxes/{name}',
     summary: 'Drop a sandbox. It starts afresh if it is used again',
-    handle({ sandboxes, params: { name = '' } }) {
-      if (!sandboxes.drop(name)) throw new ApiError(404, undefined, `There is no sandbox "${clip(name)}".`);
+    async handle({ sandboxes, params: { name = '' } }) {
+      if (!(await sandboxes.drop(name)))
+        throw new ApiError(404, undefined, `There is no sandbox "${clip(name)}".`);
     },
   },
 ];

@@ -1,6 +1,7 @@
 import { parse } from 'node:querystring';
 import type { FastifyInstance } from 'fastify';
 import { CONTROL_PREFIX } from '../../contract/protocol.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Sandboxes } from '../../sandbox/sandboxes.js';
 import { ApiError } from '../../services/api-error.js';
 import { LIMITS } from '../../util/limits.js';
@@ -9,6 +10,7 @@ import { clip } from '../../util/text.js';
 import { bearerToken, jsonBody, sandboxName, send, toHttpRequest } from '../http.js';
 import { Router } from '../router.js';
 import type { HttpRequest } from '../wire.js';
+import { checkControlToken } from './token.js';
 
 /** A snapshot nests whole request bodies inside its own structure. */
 const SNAPSHOT_LIMITS = { bytes: LIMITS.snapshotBytes, nesting: 2 * LIMITS.nesting };
@@ -20,7 +22,7 @@ const router = once(async () => {
 });
 
 /** Serves the control API. Its errors are written by the server's error handler, in Google's envelope. */
-export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
+export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes, token: string | undefined): void {
   // Answered here as well as in the table, so that asking whether the server is up loads nothing.
   app.get(`${CONTROL_PREFIX}/health`, (_request, reply) =>
     send(reply, { status: 200, body: '{"status":"ok"}' }),
@@ -29,6 +31,7 @@ export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes): void 
   const serve = (url: string, limits?: typeof SNAPSHOT_LIMITS): void => {
     app.all(url, { bodyLimit: limits?.bytes ?? LIMITS.jsonBodyBytes }, async (raw, reply) => {
       const request = toHttpRequest(raw);
+      checkControlToken(request, token);
       const answer = await handle(sandboxes, request, jsonBody(request, limits));
       return send(reply, { status: 200, body: JSON.stringify(answer ?? {}) });
     });
@@ -44,13 +47,16 @@ async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown)
     const message = `The control API has no ${method} ${clip(path)}. See ${CONTROL_PREFIX}/openapi/control.json.`;
     throw new ApiError(404, undefined, message);
   }
-  return match.target.endpoint.handle({
+  let opened: Sandbox | undefined;
+  const answer: unknown = await match.target.endpoint.handle({
     sandboxes,
     get sandbox() {
-      return sandboxes.open(sandboxName(request, bearerToken(request)));
+      return (opened ??= sandboxes.open(sandboxName(request, bearerToken(request))));
     },
     params: match.params,
     query: parse(search),
     body,
   });
+  if (method !== 'GET') await opened?.keep?.();
+  return answer;
 }

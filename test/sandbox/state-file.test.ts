@@ -1,0 +1,122 @@
+import { once } from 'node:events';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { connect, startEmulator, type EmulatorOptions } from '../../src/index.js';
+import { runClient, spec } from '../services/cloud-run/support.js';
+import { dryfleet, serve } from '../support/cli.js';
+import { withHttp } from '../support/emulator.js';
+import { tempFolder } from '../support/process.js';
+
+async function start(state: string, options: EmulatorOptions = {}) {
+  const emulator = await startEmulator({ state, pace: 'manual', ...options });
+  onTestFinished(() => emulator.close());
+  return { emulator, run: runClient(withHttp(emulator)) };
+}
+
+const newFile = () => join(tempFolder(), 'kept', 'state.json');
+
+describe('a state file', () => {
+  test('keeps every sandbox with its faults, clock and pending work, and is private', async () => {
+    const file = newFile();
+    const first = await start(file);
+    const operation = await first.run.create('services/web');
+    expect(readFileSync(file, 'utf8')).toContain('services/web');
+    await first.emulator.clock.advance(5);
+    await first.emulator.sandbox('other').faults.add({ effect: { type: 'error', httpStatus: 503 } });
+    await first.emulator.sandbox('dropped').clock.advance(1);
+    await first.emulator.sandboxes.drop('dropped');
+    const saved = await first.emulator.state.save();
+    await first.emulator.close();
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+    expect(existsSync(`${file}.lock`)).toBe(false);
+
+    const { emulator, run } = await start(file);
+    expect(await emulator.sandboxes.list()).toEqual(['default', 'other']);
+    expect(await emulator.state.save()).toEqual(saved);
+    expect(await emulator.sandbox('other').faults.list()).toHaveLength(1);
+    await emulator.clock.advance(7);
+    expect((await run.poll(operation)).done).toBe(true);
+  });
+
+  test('lets a clock that follows the wall go on while the server is down', async () => {
+    const file = newFile();
+    const first = await start(file, { pace: 'realistic' });
+    const operation = await first.run.create('services/web');
+    await first.emulator.close();
+    writeFileSync(
+      file,
+      readFileSync(file, 'utf8').replace(/"savedAt":(\d+)/, (_, time) => `"savedAt":${time - 60_000}`),
+    );
+    expect((await (await start(file)).run.poll(operation)).done).toBe(true);
+  });
+
+  test('that cannot be written gives an error and undoes the change', async () => {
+    const file = newFile();
+    const { emulator, run } = await start(file);
+    await run.create('services/kept');
+    const before = await emulator.state.save();
+
+    mkdirSync(`${file}.tmp`);
+    const answers = await Promise.all(['a', 'b', 'c'].map((id) => run.tryCreate(`services/${id}`, spec())));
+    expect(answers.map(({ status }) => status)).toEqual([500, 500, 500]);
+    expect(answers[0]!.body.error.message).toContain(`could not write its state file ${file}`);
+    await expect(emulator.reset()).rejects.toMatchObject({ status: 500 });
+    await expect(emulator.sandboxes.drop('default')).rejects.toMatchObject({ status: 500 });
+    await expect(emulator.sandbox('new').clock.advance(9)).rejects.toMatchObject({ status: 500 });
+    expect(await emulator.state.save()).toEqual(before);
+    expect((await emulator.sandbox('new').clock.get()).now).toBe('2026-01-01T00:00:00.000Z');
+
+    rmdirSync(`${file}.tmp`);
+    expect((await run.tryCreate('services/a', spec())).status).toBe(200);
+  });
+
+  test.each([
+    ['it is damaged', '{"format":1,"sandboxes":{"default":'],
+    ['it has format 2', '{"format":2}'],
+    ['not a dryfleet state file', '{"version":4,"resources":[]}'],
+    ['snapshot of one sandbox', '{"format":1,"tables":{}}'],
+    ['Cannot load this snapshot', '{"format":1,"sandboxes":{"a":{"savedAt":0,"snapshot":{"format":1}}}}'],
+  ])('is refused by name with "%s", and left untouched', async (message, text) => {
+    const file = join(tempFolder({ 'state.json': text }), 'state.json');
+    await expect(startEmulator({ state: file })).rejects.toThrow(new RegExp(`${file}: .*${message}`));
+    expect([readFileSync(file, 'utf8'), existsSync(`${file}.lock`)]).toEqual([text, false]);
+  });
+
+  test('is refused while a server uses it, by any name, and is taken over from a dead one', async () => {
+    const folder = tempFolder({ 'state.json': '' });
+    const [file, link] = [join(folder, 'state.json'), join(folder, 'link.json')];
+    symlinkSync(file, link);
+    const { child, url } = await serve(['--state', link]);
+    await runClient(withHttp(connect(url))).create('services/web');
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+    await expect(startEmulator({ state: file })).rejects.toThrow(
+      `another dryfleet (process ${child.pid}) is using it`,
+    );
+
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    expect((await (await start(file)).run.get('services/web')).uri).toBeDefined();
+    await expect(startEmulator({ state: file })).rejects.toThrow('is using it');
+    expect(await dryfleet(['serve', '--port', '0', '--state', file])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(file),
+    });
+  });
+
+  test('is refused while a server on another host keeps its lock fresh', async () => {
+    const file = newFile();
+    await start(file);
+    writeFileSync(`${file}.lock`, JSON.stringify({ host: 'other-container', pid: 1 }));
+    await expect(startEmulator({ state: file })).rejects.toThrow('another dryfleet (on other-container)');
+  });
+});
