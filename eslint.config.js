@@ -12,6 +12,7 @@ const LAYERS = [
   'server.ts',
   'listener',
   'routes',
+  'scenario',
   'sandbox',
   'faults',
   'services',

@@ -1,4 +1,4 @@
-/** Rewrites the files that derive from the table of actions: `openapi/` and `docs/coverage.md`. */
+/** Rewrites the files that derive from the source: `openapi/`, `docs/coverage.md` and the scenario schema. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { generatedFiles } from './generated-files.js';
 

@@ -1,5 +1,6 @@
 import { ENDPOINTS } from '../src/routes/control/endpoints.js';
 import { apiDocument } from '../src/routes/openapi.js';
+import { scenarioJsonSchema } from '../src/scenario/schema.js';
 import type { Action } from '../src/services/action.js';
 import type { Api } from '../src/services/api.js';
 import { loadAllApis } from '../src/services/apis.js';
@@ -22,6 +23,7 @@ export async function generatedFiles(): Promise<Map<string, string>> {
   for (const id of ['control', ...apis.map((api) => api.id)]) {
     files.set(`openapi/${id}.json`, documentText((await apiDocument(id, ENDPOINTS)) ?? {}));
   }
+  files.set('assets/scenario.schema.json', `${JSON.stringify(scenarioJsonSchema(), null, 2)}\n`);
   return files;
 }
 

@@ -10,6 +10,7 @@ export type { ClockState, Pace } from './contract/clock.js';
 export type * from './contract/faults.js';
 export type * from './contract/history.js';
 export type * from './contract/options.js';
+export type * from './contract/scenario.js';
 export type * from './contract/state.js';
 export type { Capacity, Incident, Load } from './contract/world.js';
 

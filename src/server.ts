@@ -11,7 +11,7 @@ import { refuseMalformed } from './routes/malformed.js';
 import { refuseTunnel } from './routes/tunnel.js';
 import { wireFor } from './routes/wires.js';
 import { Sandboxes } from './sandbox/sandboxes.js';
-import { settingsFrom } from './sandbox/settings.js';
+import { settingsFrom, type SandboxSettings } from './sandbox/settings.js';
 import { ApiError } from './services/api-error.js';
 import { LIMITS } from './util/limits.js';
 import { clip } from './util/text.js';
@@ -24,7 +24,7 @@ export interface RunningServer {
 export async function startServer(options: EmulatorOptions): Promise<RunningServer> {
   const { host = '127.0.0.1', port = 0 } = options;
   const access = accessFrom(options);
-  const sandboxes = new Sandboxes(settingsFrom(options));
+  const sandboxes = new Sandboxes(await settingsOf(options));
   const app = buildApp(sandboxes, access);
   if (options.sandboxTtl !== undefined) dropIdleSandboxes(app, sandboxes, options.sandboxTtl);
   if (options.state !== undefined) await keepInFile(app, sandboxes, options.state);
@@ -35,6 +35,12 @@ export async function startServer(options: EmulatorOptions): Promise<RunningServ
   const { address, port: bound } = app.server.address() as AddressInfo;
   warnIfExposed(address, access);
   return { url: `http://${host.includes(':') ? `[${host}]` : host}:${bound}`, close: () => app.close() };
+}
+
+async function settingsOf(options: EmulatorOptions): Promise<SandboxSettings> {
+  if (options.scenario === undefined) return settingsFrom(options);
+  const { loadScenario } = await import('./scenario/load.js');
+  return (await loadScenario(options.scenario, options)).settings;
 }
 
 function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {

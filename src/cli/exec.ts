@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { EmulatorOptions } from '../contract/options.js';
-import { addClientOptions, addServerOptions, option, type ClientFlags } from './options.js';
+import { addClientOptions, addServerOptions, allowExistingStateOption, type ClientFlags } from './options.js';
 
 export interface ExecFlags extends EmulatorOptions, ClientFlags {
   readonly url?: string;
@@ -15,9 +15,7 @@ export function execCommand(): Command {
     .usage('[options] -- <command...>')
     .argument('<command...>', 'the command and its arguments')
     .option('--url <url>', 'use this running emulator instead of starting one')
-    .addOption(
-      option('--allow-existing-state', 'run even if the folder holds Terraform state that may be real'),
-    )
+    .addOption(allowExistingStateOption())
     .passThroughOptions()
     .action(async (argv: string[], flags: ExecFlags) => {
       const given = serverFlags.find((flag) => command.getOptionValueSource(flag.attributeName()) === 'cli');

@@ -27,10 +27,34 @@ export function numberArgument(
   };
 }
 
+/** In seconds. */
 export function durationArgument(text: string): number {
   const seconds = parseDuration(text);
   if (seconds === undefined) throw new InvalidArgumentError(`Expected ${DURATION_EXAMPLES}.`);
   return seconds;
+}
+
+/** These have no default value here, which would win over the scenario's. */
+function sandboxOptions(): Record<'pace' | 'speed' | 'seed' | 'lenient' | 'scenario', Option> {
+  return {
+    pace: option('--pace <pace>', 'how simulated time passes (default: instant)').choices(PACES),
+    speed: option(
+      '--speed <factor>',
+      'how much faster than the wall the realistic pace runs (default: 1)',
+    ).argParser(numberArgument('a number above 0', (value) => value > 0)),
+    seed: option('--seed <seed>', 'what generated ids and chances derive from (default: 0)'),
+    lenient: option('--lenient', 'let unknown fields and missing references pass'),
+    scenario: option(
+      '--scenario <file>',
+      "what every sandbox starts from: a YAML or JSON file, or a preset's name",
+    ),
+  };
+}
+
+/** Adds the flags that say what a sandbox starts with. */
+export function addSandboxOptions(command: Command): Command {
+  for (const each of Object.values(sandboxOptions())) command.addOption(each);
+  return command;
 }
 
 /** Adds the flags that configure a server. Their values are `EmulatorOptions`. */
@@ -44,12 +68,7 @@ export function addServerOptions(command: Command, defaultPort: number): Command
     port: option('--port <number>', 'the port to listen on; 0 picks a free one')
       .argParser(port)
       .default(defaultPort),
-    pace: option('--pace <pace>', 'how simulated time passes').choices(PACES).default('instant'),
-    speed: option('--speed <factor>', 'how much faster than the wall the realistic pace runs')
-      .argParser(numberArgument('a number above 0', (value) => value > 0))
-      .default(1),
-    seed: option('--seed <seed>', 'what generated ids and chances derive from').default('0'),
-    lenient: option('--lenient', 'let unknown fields and missing references pass'),
+    ...sandboxOptions(),
     state: option('--state <file>', 'keep every sandbox in this file, from one run to the next'),
     sandboxTtl: option(
       '--sandbox-ttl <duration>',
@@ -70,15 +89,24 @@ export interface ClientFlags {
 
 /** Adds the flags that shape the settings of clients. Their values are `ClientFlags`. */
 export function addClientOptions(command: Command): Command {
+  return addProxyOptions(
+    command.addOption(option('--sandbox <name>', 'the sandbox that clients use (default: "default")')),
+  );
+}
+
+export function addProxyOptions(command: Command): Command {
   const hosts = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
   return command
-    .addOption(option('--sandbox <name>', 'the sandbox that clients use (default: "default")'))
     .option(
       '--allow-host <host>',
       'a host that may be reached over HTTPS, such as *.example.com; repeatable',
       hosts,
     )
     .option('--no-proxy', 'leave the proxy variables alone, so that any host can be reached');
+}
+
+export function allowExistingStateOption(): Option {
+  return option('--allow-existing-state', 'run even if the folder holds Terraform state that may be real');
 }
 
 export function envOptions({ proxy, allowHost }: ClientFlags): EnvOptions {

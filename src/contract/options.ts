@@ -1,4 +1,5 @@
 import type { Pace } from './clock.js';
+import type { Scenario } from './scenario.js';
 
 /** The flags of `dryfleet serve`, in camel case. */
 export interface EmulatorOptions {
@@ -22,6 +23,8 @@ export interface EmulatorOptions {
   controlToken?: string;
   /** The URL by which other machines or containers reach the server. */
   publicUrl?: string;
+  /** What every sandbox starts from: the path of a YAML or JSON file, a preset's name, or the scenario itself. */
+  scenario?: string | Scenario;
 }
 
 export interface EnvOptions {

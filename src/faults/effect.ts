@@ -1,5 +1,5 @@
 import type * as zod from 'zod';
-import type { FaultEffect } from '../contract/faults.js';
+import type { FaultEffect, FaultRule } from '../contract/faults.js';
 import type { Hold } from '../lro/holds.js';
 import type { Action } from '../services/action.js';
 import type { ApiError } from '../services/api-error.js';
@@ -43,9 +43,12 @@ export interface InterceptedCall {
   answerAsOf(time: number): Outcome;
 }
 
-/** What a rule remembers between calls. */
-export interface RuleMemory {
+/** A rule, and what it remembers between calls. */
+export interface RuleState {
   readonly id: string;
+  readonly rule: FaultRule;
+  matched: number;
+  fired: number;
   /** The minute that a throttle is counting, and the calls that it has let through in it. */
   window?: { start: number; calls: number };
 }
@@ -62,5 +65,5 @@ export interface Effect<Spec extends FaultEffect> {
   readonly needsChange?: true;
 
   /** Returns nothing, without having proceeded, to leave the call to the next rule. */
-  apply(spec: Spec, call: InterceptedCall, rule: RuleMemory): Outcome | undefined;
+  apply(spec: Spec, call: InterceptedCall, state: RuleState): Outcome | undefined;
 }

@@ -3,15 +3,9 @@ import type { Action } from '../services/action.js';
 import { ApiError } from '../services/api-error.js';
 import { LIMITS } from '../util/limits.js';
 import { Random } from '../util/random.js';
-import type { InterceptedCall, Outcome, RuleMemory } from './effect.js';
+import type { InterceptedCall, Outcome, RuleState } from './effect.js';
 import { effectOf } from './effects.js';
 import { namesAction, subjectMatcher } from './match.js';
-
-export interface RuleState extends RuleMemory {
-  readonly rule: FaultRule;
-  matched: number;
-  fired: number;
-}
 
 export interface FaultTableState {
   readonly added: number;

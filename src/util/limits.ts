@@ -10,6 +10,8 @@ export const LIMITS = {
   nesting: 64,
   sandboxes: 10_000,
   faultRules: 1000,
+  /** Resources in a scenario, and steps in its timeline. */
+  scenarioEntries: 10_000,
   /** The writes that a stale read can look behind. */
   pastWrites: { count: 10_000, bytes: 8 * MiB },
   journal: { count: 10_000, bytes: 16 * MiB },

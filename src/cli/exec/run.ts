@@ -15,18 +15,32 @@ export async function exec(argv: readonly string[], flags: ExecFlags): Promise<n
     const sandbox = (emulator ?? connect(flags.url, flags)).sandbox(flags.sandbox ?? DEFAULT_SANDBOX);
     const env = { ...process.env, ...sandbox.env(envOptions(flags)) };
     // For a running emulator this also finds out, before the command starts, whether it answers.
-    const after = emulator ? 0 : ((await sandbox.requests()).at(-1)?.id ?? 0);
+    const seen = emulator ? {} : await lastIds(sandbox);
     const exitCode = await runChild(argv, env);
     guard.recordEmulatedState();
-    await report(sandbox, after, exitCode !== 0);
+    await report(sandbox, seen, exitCode !== 0);
     return exitCode;
   } finally {
     await emulator?.close();
   }
 }
 
-async function report(sandbox: Sandbox, after: number, failed: boolean): Promise<void> {
+interface LastIds {
+  readonly request?: number;
+  readonly event?: number;
+}
+
+async function lastIds(sandbox: Sandbox): Promise<LastIds> {
+  const [requests, events] = await Promise.all([sandbox.requests(), sandbox.events()]);
+  return { request: requests.at(-1)?.id, event: events.at(-1)?.id };
+}
+
+async function report(sandbox: Sandbox, seen: LastIds, failed: boolean): Promise<void> {
   // If a shared emulator has gone meanwhile, the command's own exit code is still the result.
-  const requests = await sandbox.requests({ after }).catch(() => []);
-  for (const line of summarize(requests, failed)) notify(line);
+  const [requests, events, faults] = await Promise.all([
+    sandbox.requests({ after: seen.request }).catch(() => []),
+    sandbox.events({ after: seen.event }).catch(() => []),
+    sandbox.faults.list().catch(() => []),
+  ]);
+  for (const line of summarize({ requests, events, faults, failed })) notify(line);
 }

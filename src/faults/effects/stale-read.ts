@@ -10,7 +10,10 @@ export const staleRead: Effect<StaleReadEffect> = {
 
   misfit: (_spec, actions) => (actions.some(({ mode }) => mode === 'read') ? undefined : 'it is not a read'),
 
-  apply({ seconds }, call) {
+  apply({ seconds }, call, { rule }) {
+    // It is resources that lag in a cloud, not operations, so only a rule that names an action hides those.
+    const readsOperation = call.target !== undefined && call.target !== call.resource;
+    if (readsOperation && rule.match?.action === undefined) return undefined;
     const stale = call.answerAsOf(call.world.now - seconds * 1000);
     // An answer that is still true is no fault, and must not use up a rule that is meant for a later read.
     return textOf(stale) === textOf(call.answerAsOf(Infinity)) ? undefined : stale;

@@ -9,13 +9,13 @@ const MINUTE_MS = 60_000;
 export const throttle: Effect<ThrottleEffect> = {
   schema: (z) => z.strictObject({ type: z.literal('throttle'), perMinute: z.int().min(0) }),
 
-  apply({ perMinute }, { world, action, resource }, rule) {
+  apply({ perMinute }, { world, action, resource }, state) {
     const { now } = world;
-    if (!rule.window || now < rule.window.start || now >= rule.window.start + MINUTE_MS) {
-      rule.window = { start: now, calls: 0 };
+    if (!state.window || now < state.window.start || now >= state.window.start + MINUTE_MS) {
+      state.window = { start: now, calls: 0 };
     }
-    if (rule.window.calls < perMinute) {
-      rule.window.calls++;
+    if (state.window.calls < perMinute) {
+      state.window.calls++;
       return undefined;
     }
     const error = apiOf(action)?.rateLimited?.(world, { action, resource, perMinute });

@@ -1,0 +1,55 @@
+import type { FaultEffect } from '../contract/faults.js';
+import { DURATION_EXAMPLES, parseDuration } from '../util/duration.js';
+import { own } from '../util/json.js';
+import { nearest } from '../util/nearest.js';
+import { clip } from '../util/text.js';
+
+interface Setting {
+  readonly key: string;
+  readonly expected: string;
+  readonly read: (text: string) => number | string | undefined;
+}
+
+const whole = (text: string): number | undefined => (/^\d+$/.test(text) ? Number(text) : undefined);
+const status: Setting = { key: 'httpStatus', expected: 'an HTTP status such as 503', read: whole };
+
+/** The one setting that `TYPE:VALUE` gives to each effect. */
+const MAIN_SETTINGS: Record<FaultEffect['type'], Setting | null> = {
+  error: status,
+  delay: { key: 'ms', expected: 'a duration such as 500ms or 2s', read: (text) => parseDuration(text, 'ms') },
+  hang: null,
+  reset: null,
+  truncate: null,
+  'lost-response': status,
+  throttle: { key: 'perMinute', expected: 'a number of calls a minute', read: whole },
+  'stale-read': { key: 'seconds', expected: DURATION_EXAMPLES, read: (text) => parseDuration(text) },
+  fail: { key: 'reason', expected: 'a reason such as image-not-found', read: (text) => text || undefined },
+  stall: { key: 'polls', expected: 'a number of polls', read: whole },
+};
+
+export const EFFECT_TYPES = Object.keys(MAIN_SETTINGS);
+
+/** Reads `TYPE` or `TYPE:VALUE`, such as `error:503`. Ranges and missing settings are for the rule's schema to check. */
+export function parseEffect(text: string): FaultEffect {
+  const [type = '', value] = text.trim().split(/:(.*)/s);
+  const setting = own(MAIN_SETTINGS, type);
+  if (setting === undefined) {
+    const guess = nearest(type, EFFECT_TYPES, 1).join();
+    throw new Error(
+      `There is no effect "${clip(type)}". Did you mean "${guess}"? There are: ${EFFECT_TYPES.join(', ')}.`,
+    );
+  }
+  if (value === undefined) return { type } as FaultEffect;
+  const read = setting?.read(value);
+  if (!setting || read === undefined) {
+    throw new Error(`"${clip(text)}": ${type} takes ${setting?.expected ?? 'no value'}.`);
+  }
+  return { type, [setting.key]: read } as FaultEffect;
+}
+
+/** The inverse of `parseEffect`. */
+export function effectSyntax(effect: FaultEffect): string {
+  const key = MAIN_SETTINGS[effect.type]?.key;
+  const value = Object.entries(effect).find(([name]) => name === key)?.[1] as string | number | undefined;
+  return value === undefined ? effect.type : `${effect.type}:${value}`;
+}

@@ -1,0 +1,50 @@
+import { Command } from 'commander';
+import { counted } from '../util/text.js';
+import { printResult } from './control.js';
+import { tableText } from './table.js';
+
+interface Flags {
+  readonly json?: boolean;
+}
+
+export function scenarioCommand(): Command {
+  return new Command('scenario')
+    .description('check a scenario file, or list the presets')
+    .addCommand(
+      new Command('check')
+        .description('report the mistakes in a scenario, without starting an emulator')
+        .argument('<file>', "a YAML or JSON file, or a preset's name")
+        .option('--json', 'print the scenario as it was understood')
+        .action(check),
+    )
+    .addCommand(
+      new Command('list').description('list the presets').option('--json', 'print them as JSON').action(list),
+    );
+}
+
+async function check(file: string, flags: Flags): Promise<void> {
+  const { loadScenario } = await import('../scenario/load.js');
+  const { scenario } = await loadScenario(file);
+  const { resources = [], faults = [], timeline = [] } = scenario;
+  const parts = [
+    counted(resources.length, 'resource'),
+    counted(faults.length, 'fault rule'),
+    counted(timeline.length, 'timeline step'),
+  ];
+  printResult(flags, scenario, `${file} is valid: ${parts.join(', ')}.`);
+}
+
+async function list(flags: Flags): Promise<void> {
+  const [{ loadScenario }, { presetFiles }] = await Promise.all([
+    import('../scenario/load.js'),
+    import('../scenario/presets.js'),
+  ]);
+  const presets = await Promise.all(
+    [...presetFiles()].map(async ([name, file]) => ({
+      name,
+      description: (await loadScenario(name)).scenario.description,
+      file,
+    })),
+  );
+  printResult(flags, { presets }, tableText(presets.map(({ name, description }) => [name, description])));
+}

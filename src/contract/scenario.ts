@@ -1,0 +1,31 @@
+import type { Pace } from './clock.js';
+import type { FaultRule } from './faults.js';
+import type { WorldChange } from './world.js';
+
+/** A call that is made before any client's, so that what it makes exists from the start. */
+export interface StartResource {
+  /** Google's relative name. Without an `action`, the call is the one that creates it. */
+  name?: string;
+  /** For example `sae.CreateApplication`. */
+  action?: string;
+  /** Google's query parameters, or all the parameters of an Alibaba call. */
+  params?: Record<string, unknown>;
+  body?: Record<string, unknown>;
+  /** Lets later entries quote this one's answer, as `${NAME.Data.AppId}`. */
+  as?: string;
+}
+
+/** `at` counts from the start of the sandbox: seconds, or a duration such as `5m`. */
+export type TimelineStep = WorldChange & { at: number | string };
+
+/** What every new sandbox, and every reset, starts from. A flag that is given wins over a setting here. */
+export interface Scenario {
+  description?: string;
+  seed?: number | string;
+  pace?: Pace;
+  speed?: number;
+  lenient?: boolean;
+  resources?: StartResource[];
+  faults?: FaultRule[];
+  timeline?: TimelineStep[];
+}

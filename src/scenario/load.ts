@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import type { EmulatorOptions } from '../contract/options.js';
+import type { Scenario } from '../contract/scenario.js';
+import { ruleProblem } from '../faults/rule-schema.js';
+import { settingsFrom, type SandboxSettings } from '../sandbox/settings.js';
+import type { Simulation } from '../sandbox/simulation.js';
+import { tryChange, type TimedChange } from '../sandbox/timeline.js';
+import type { Action } from '../services/action.js';
+import { loadAllApis } from '../services/apis.js';
+import { LIMITS } from '../util/limits.js';
+import { nearest } from '../util/nearest.js';
+import { readTextFile } from '../util/text-file.js';
+import { checkForm } from './check.js';
+import { presetFiles } from './presets.js';
+import type { CheckedScenario } from './schema.js';
+import { objectSource, textSource, type Mistake, type Source } from './source.js';
+import { worldWith } from './start-state.js';
+
+/** Reads a scenario and builds its start, once for all sandboxes. Throws an error that says where each mistake is. */
+export async function loadScenario(
+  given: string | Scenario,
+  options: EmulatorOptions = {},
+): Promise<{ scenario: CheckedScenario; settings: SandboxSettings }> {
+  const source = typeof given === 'string' ? fileSource(given) : objectSource(given);
+  const scenario = checkForm(source);
+  const { resources = [], faults = [] } = scenario;
+  const timeline = (scenario.timeline ?? []) as TimedChange[];
+  const settings = settingsFrom({
+    ...options,
+    seed: options.seed ?? scenario.seed,
+    pace: options.pace ?? scenario.pace,
+    speed: options.speed ?? scenario.speed,
+    lenient: options.lenient ?? scenario.lenient,
+  });
+
+  const actions = (await loadAllApis()).flatMap((api) => api.actions);
+  const world = worldWith(resources, { settings, actions, source });
+  const mistakes = [...ruleMistakes(scenario, actions), ...placeMistakes(timeline, world)];
+  if (mistakes.length > 0) throw source.refusal(mistakes);
+  return { scenario, settings: { ...settings, start: { tables: world.store.dump(), faults, timeline } } };
+}
+
+/** A preset's name always means the preset. A file of that name is `./NAME`. */
+function fileSource(name: string): Source {
+  const presets = presetFiles();
+  const file = presets.get(name) ?? name;
+  if (!existsSync(file)) {
+    const names = [...presets.keys()];
+    const guess = /[./\\]/.test(name) ? '' : ` Did you mean "${nearest(name, names, 1).join()}"?`;
+    throw new Error(
+      `There is no scenario file or preset "${name}".${guess} The presets are: ${names.join(', ')}.`,
+    );
+  }
+  if (statSync(file).size > LIMITS.jsonBodyBytes) {
+    throw new Error(`${name} is larger than a scenario can be: ${LIMITS.jsonBodyBytes} bytes.`);
+  }
+  return textSource(name, readTextFile(file));
+}
+
+function ruleMistakes({ faults = [] }: CheckedScenario, actions: readonly Action[]): Mistake[] {
+  return faults.flatMap((rule, index) => {
+    const problem = ruleProblem(rule, actions);
+    return problem ? [{ ...problem, path: ['faults', index, ...problem.path] }] : [];
+  });
+}
+
+/** Only zones and regions can be checked now: a client may yet make the resource that another step is about. */
+function placeMistakes(timeline: readonly TimedChange[], world: Simulation): Mistake[] {
+  return timeline.flatMap((step, index) => {
+    const message = 'capacity' in step ? world.store.rehearse(() => tryChange(world, step)) : undefined;
+    return message ? [{ path: ['timeline', index, 'capacity'], message }] : [];
+  });
+}

@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { PACES } from '../contract/clock.js';
+import { faultRuleSchema } from '../faults/rule-schema.js';
+import { MAX_SPEED } from '../sandbox/settings.js';
+import { capacitySchema, incidentSchema, loadSchema } from '../sandbox/world-schemas.js';
+import { isObject } from '../util/json.js';
+import { LIMITS } from '../util/limits.js';
+
+/** The numbers that may also be written as a duration, and the unit of each. */
+export const DURATION_UNITS = new Map<unknown, 'seconds' | 'ms'>([
+  ['at', 'seconds'],
+  ['seconds', 'seconds'],
+  ['ms', 'ms'],
+]);
+
+const text = z.string().min(1).max(1000);
+// Passed through as it is: the API checks it, and a record schema would drop a key called `__proto__`.
+const anyObject = z
+  .custom<Record<string, unknown>>(isObject, 'expected keys and values')
+  .meta({ type: 'object' });
+
+const resourceSchema = z
+  .strictObject({
+    name: text
+      .optional()
+      .describe("Google's relative name. Without an action, the call is the one that creates it."),
+    action: text.optional().describe('The call to make, such as sae.CreateApplication.'),
+    params: anyObject.optional().describe("Google's query parameters, or the parameters of an Alibaba call."),
+    body: anyObject.optional().describe("The request's body, as the API takes it."),
+    as: z
+      .string()
+      .regex(/^[A-Za-z_][\w-]*$/, 'expected a name of letters, digits, _ and -')
+      .optional()
+      .describe('Lets later entries quote the answer, as ${NAME.Field}.'),
+  })
+  .refine(({ name, action }) => name ?? action, 'needs a "name" or an "action"');
+
+const stepSchema = z
+  .strictObject({
+    at: z.number().min(0).max(1e9).describe("The time after the sandbox's start."),
+    load: loadSchema.optional().describe('Sets the total demand on a group or an application.'),
+    capacity: capacitySchema
+      .optional()
+      .describe("Limits a zone's VMs or a region's CPUs; null lifts the limit."),
+    incident: incidentSchema.optional().describe("Something happens to a resource behind the client's back."),
+  })
+  .refine(
+    ({ load, capacity, incident }) => [load, capacity, incident].filter(Boolean).length === 1,
+    'needs exactly one of "load", "capacity" and "incident"',
+  );
+
+export const scenarioSchema = z.strictObject({
+  $schema: z.string().optional(),
+  description: z.string().optional(),
+  seed: z.union([z.string(), z.number()]).optional().describe('What generated ids and chances derive from.'),
+  pace: z.enum(PACES).optional().describe('How simulated time passes.'),
+  speed: z.number().positive().max(MAX_SPEED).optional().describe('How much faster the realistic pace runs.'),
+  lenient: z.boolean().optional().describe('Lets unknown fields and missing references pass.'),
+  resources: z
+    .array(resourceSchema)
+    .max(LIMITS.scenarioEntries)
+    .optional()
+    .describe('What exists at the start.'),
+  faults: z
+    .array(faultRuleSchema)
+    .max(LIMITS.faultRules)
+    .optional()
+    .describe('The first rule that fires wins.'),
+  timeline: z
+    .array(stepSchema)
+    .max(LIMITS.scenarioEntries)
+    .optional()
+    .describe('Changes to the world, by the clock.'),
+});
+
+export type CheckedScenario = z.infer<typeof scenarioSchema>;
+
+/** The JSON Schema for editors. */
+export function scenarioJsonSchema(): object {
+  const schema = z.toJSONSchema(scenarioSchema, {
+    target: 'draft-7',
+    unrepresentable: 'any',
+    override({ jsonSchema: { properties = {} } }) {
+      for (const [key, property] of Object.entries(properties)) {
+        if (!DURATION_UNITS.has(key) || typeof property === 'boolean') continue;
+        const { description, ...number } = property;
+        properties[key] = {
+          description,
+          anyOf: [number, { type: 'string', pattern: '^[0-9.][0-9.A-Za-z ]*$' }],
+        };
+      }
+    },
+  });
+  return { title: 'dryfleet scenario', ...schema };
+}

@@ -1,0 +1,40 @@
+import type { StartResource } from '../contract/scenario.js';
+import { Clock } from '../lro/clock.js';
+import { History } from '../sandbox/history.js';
+import type { SandboxSettings } from '../sandbox/settings.js';
+import { Simulation } from '../sandbox/simulation.js';
+import type { Action } from '../services/action.js';
+import { ApiError } from '../services/api-error.js';
+import { messageOf } from '../util/text.js';
+import { withReferences } from './references.js';
+import type { Source } from './source.js';
+import { startCall } from './start-call.js';
+
+/** The cloud's own work takes no time and no time passes, so the start is the same on every run. */
+class StoppedClock extends Clock {
+  override get rate(): number {
+    return 0;
+  }
+}
+
+/** A world with these resources, made by the APIs' own actions so that each has its defaults and passes its rules. */
+export function worldWith(
+  resources: readonly StartResource[],
+  context: { settings: SandboxSettings; actions: readonly Action[]; source: Source },
+): Simulation {
+  const world = new Simulation(context.settings, new History(() => undefined));
+  world.clock = new StoppedClock('instant', 1, world.now);
+  const answers = new Map<string, unknown>();
+  for (const [index, entry] of resources.entries()) {
+    try {
+      const { action, input } = startCall(world, withReferences(entry, answers), context.actions);
+      const answer = world.store.transact(() => action.handle(world, input, undefined));
+      if (entry.as !== undefined) answers.set(entry.as, answer);
+    } catch (error) {
+      const message = error instanceof ApiError ? `the API refuses it: ${error.message}` : messageOf(error);
+      throw context.source.refusal([{ path: ['resources', index], message }]);
+    }
+    world.settle();
+  }
+  return world;
+}
