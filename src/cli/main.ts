@@ -5,6 +5,7 @@ import { VERSION } from '../util/version.js';
 import { clockCommand } from './clock.js';
 import { envCommand } from './env.js';
 import { execCommand } from './exec.js';
+import { exploreCommand } from './explore.js';
 import { faultCommand } from './fault.js';
 import { notify } from './output.js';
 import { requestsCommand } from './requests.js';
@@ -20,6 +21,7 @@ const program = new Command('dryfleet')
   .addCommand(serveCommand())
   .addCommand(execCommand())
   .addCommand(envCommand())
+  .addCommand(exploreCommand())
   .addCommand(faultCommand())
   .addCommand(clockCommand())
   .addCommand(stateCommand())

@@ -15,4 +15,6 @@ export interface ResourceSummary {
   message?: string;
   /** The resource as its API returns it, without secrets. */
   body: unknown;
+  /** Its IAM policy, if it grants anything. */
+  policy?: unknown;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { loadSnapshot, saveSnapshot } from '../../sandbox/snapshot.js';
 import { loadAllApis } from '../../services/apis.js';
+import { policyOf } from '../../services/google/iam/policies.js';
 import { withBody, type Endpoint } from './endpoint.js';
 
 export const stateEndpoints: Endpoint[] = [
@@ -26,7 +27,10 @@ export const stateEndpoints: Endpoint[] = [
     async handle({ sandbox }) {
       const apis = await loadAllApis();
       const world = sandbox.settled();
-      return { resources: apis.flatMap((api) => [...api.resources(world)]) };
+      const resources = apis.flatMap((api) =>
+        Array.from(api.resources(world), (each) => ({ ...each, policy: policyOf(world, api.id, each.name) })),
+      );
+      return { resources };
     },
   },
 ];

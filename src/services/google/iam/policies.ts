@@ -17,12 +17,20 @@ const NO_POLICY: Policy = { etag: 'ACAB' };
 const MASKABLE = ['bindings', 'etag', 'version', 'auditConfigs'];
 const MAX_TESTED_PERMISSIONS = 100;
 
+const tableOf = (apiId: string): Table<Policy> => table<Policy>(`${apiId}.policies`);
+
+/** The policy of any API's resource, if it grants anything. */
+export function policyOf(world: World, apiId: string, name: string): Policy | undefined {
+  const policy = tableOf(apiId)(world).get(name);
+  return policy?.bindings?.length ? policy : undefined;
+}
+
 /** The IAM policies of one API's resources. They are kept and checked for form, but grant and deny nothing. */
 export class Policies {
   readonly #table: Table<Policy>;
 
   constructor(apiId: string) {
-    this.#table = table<Policy>(`${apiId}.policies`);
+    this.#table = tableOf(apiId);
   }
 
   get(world: World, name: string, requestedVersion = 0): Policy {

@@ -1,0 +1,86 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { messageOf } from '../../util/text.js';
+import { notify } from '../output.js';
+import { copyEntry, isInside, listTree, type Entry } from './folder-tree.js';
+
+/** One private copy of the user's folder. */
+export interface Copy {
+  readonly root: string;
+  /** Where in it the command runs. */
+  readonly cwd: string;
+  /** Points an absolute path that exists in the user's folder, alone or as `--flag=PATH`, at the copy. */
+  readonly redirect: (text: string) => string;
+  remove(): void;
+}
+
+/**
+ * Makes cheap copies of a folder. It is copied whole once, and each trial gets a copy of that in which the
+ * dependency folders are links to the first. So nothing that a trial writes reaches the user's own.
+ */
+export class Copies {
+  readonly #scratch = realpathSync(mkdtempSync(join(tmpdir(), 'dryfleet-explore-')));
+  #entries: Entry[] | undefined;
+
+  /** Both are real paths, and `cwd` is `root` or below it. */
+  constructor(
+    private readonly root: string,
+    private readonly cwd: string,
+  ) {}
+
+  make(name: string): Copy {
+    const [first, root] = [this.#rootOf('first'), this.#rootOf(name)];
+    for (const entry of (this.#entries ??= this.#copyWhole(first))) {
+      if (entry.type === 'dependencies')
+        symlinkSync(join(first, entry.path), join(root, entry.path), 'junction');
+      else copyEntry(entry, first, root);
+    }
+    return {
+      root,
+      cwd: join(root, relative(this.root, this.cwd)),
+      redirect: (text) => this.#redirect(text, root),
+      remove: () => removeFolder(dirname(root)),
+    };
+  }
+
+  removeAll(): void {
+    removeFolder(this.#scratch);
+  }
+
+  /** A copy has the name of the original, since tools take a project's name from it. */
+  #rootOf(name: string): string {
+    return join(this.#scratch, name, basename(this.root) || 'root');
+  }
+
+  /** Returns what each further copy needs. */
+  #copyWhole(to: string): Entry[] {
+    const entries = listTree(this.root, this.#scratch);
+    mkdirSync(to, { recursive: true });
+    for (const entry of entries) copyEntry(entry, this.root, to);
+    // Node also looks for packages in the folders above a script.
+    for (let above = this.root; above !== dirname(above);) {
+      above = dirname(above);
+      if (!existsSync(join(above, 'node_modules'))) continue;
+      symlinkSync(join(above, 'node_modules'), join(this.#scratch, 'node_modules'), 'junction');
+      break;
+    }
+    return entries.filter(({ inDependencies }) => !inDependencies);
+  }
+
+  #redirect(text: string, root: string): string {
+    const flag = /^--?[\w-]+=/.exec(text)?.[0] ?? '';
+    const path = text.slice(flag.length);
+    if (!isAbsolute(path) || !existsSync(path)) return text;
+    const inside = [path, realpathSync(path)].find((spelling) => isInside(this.root, spelling));
+    return inside === undefined ? text : flag + join(root, relative(this.root, inside));
+  }
+}
+
+function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch (error) {
+    notify(`cannot remove ${folder}: ${messageOf(error)}`);
+  }
+}

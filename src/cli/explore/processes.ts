@@ -1,0 +1,102 @@
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+
+export interface RunResult {
+  /** As a shell gives it. `null` if the time ran out. */
+  readonly exitCode: number | null;
+  readonly seconds: number;
+  /** The end of what it wrote to either stream. */
+  readonly output: string;
+}
+
+const KEPT_OUTPUT = 32_768;
+/** How long to wait for more output when something that a command left running still holds its streams. */
+const DRAIN_MS = 100;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The commands of one trial. Each leads a process group, so that all that it starts can be ended with it. */
+export class Processes {
+  readonly #started: ChildProcess[] = [];
+
+  constructor(private readonly options: { cwd: string; env: NodeJS.ProcessEnv; signal: AbortSignal }) {}
+
+  /** A string is run by the shell. Rejects if the signal aborts. */
+  async run(command: readonly string[] | string, timeoutSeconds = Infinity): Promise<RunResult> {
+    const { cwd, env, signal } = this.options;
+    signal.throwIfAborted();
+    const started = performance.now();
+    const [program = '', ...args] = typeof command === 'string' ? [command] : command;
+    const shell = typeof command === 'string';
+    const child = spawn(program, args, {
+      cwd,
+      env,
+      shell,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    this.#started.push(child);
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
+    }
+    const closed = new Promise((resolve) => child.once('close', resolve));
+    const exitCode = await exitOf(child, Math.min(timeoutSeconds * 1000, MAX_TIMER_MS), signal);
+    const seconds = Math.round(performance.now() - started) / 1000;
+    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    signal.throwIfAborted();
+    return { exitCode, seconds, output: stripVTControlCharacters(output) };
+  }
+
+  /** Ends whatever the commands left running. */
+  end(): void {
+    for (const child of this.#started) {
+      if (child.pid !== undefined) kill(-child.pid);
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    }
+  }
+}
+
+async function exitOf(child: ChildProcess, timeoutMs: number, signal: AbortSignal): Promise<number | null> {
+  const stopped = new AbortController();
+  const stop = (): void => {
+    stopped.abort();
+    // With no grace: all that it could tidy up is a copy and a sandbox, and both are thrown away.
+    if (child.pid !== undefined) for (const pid of family(child.pid)) [-pid, pid].forEach(kill);
+  };
+  const timer = setTimeout(stop, timeoutMs);
+  signal.addEventListener('abort', stop);
+  try {
+    const [code, by] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
+    return stopped.signal.aborted ? null : by ? 128 + constants.signals[by] : (code ?? 1);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new Error(`cannot run ${child.spawnfile}: ${code === 'ENOENT' ? 'command not found' : message}`, {
+      cause: error,
+    });
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}
+
+/** A process and its descendants, since some leave its group: `timeout` does. Without `ps`, only the process. */
+function family(pid: number): Set<number> {
+  const { stdout, error } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' });
+  const pairs = error ? [] : [...stdout.matchAll(/(\d+) +(\d+)/g)];
+  const found = new Set([pid]);
+  for (const known of found)
+    for (const [, child, parent] of pairs) if (Number(parent) === known) found.add(Number(child));
+  return found;
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended already, or leads no group.
+  }
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { configuration, workspace } from './support/terraform.js';
+
+const CREATE = { action: 'run.services.create' };
+
+test('Terraform rides out two 503s, a throttle and a reset', async (context) => {
+  const terraform = await workspace(context, configuration('run-service'));
+  const { faults, requests } = terraform.sandbox;
+  await faults.add({ match: CREATE, effect: { type: 'error', httpStatus: 503 }, times: 2 });
+  await faults.add({
+    match: { action: 'run.operations.get' },
+    effect: { type: 'throttle', perMinute: 0 },
+    times: 1,
+  });
+  await faults.add({ match: { action: 'run.services.get' }, effect: { type: 'reset' }, times: 1 });
+  await terraform.apply();
+  await faults.assertAllFired();
+  const calls = (await requests()).filter(({ action }) => action.startsWith('run.'));
+  expect(calls.map(({ status }) => status)).toEqual([503, 503, 200, 429, 200, 0, 200]);
+  await terraform.expectEmptyPlan();
+});
+
+test('Terraform shows the real error for a 403, and does not retry it', async (context) => {
+  const terraform = await workspace(context, configuration('run-service'));
+  await terraform.sandbox.faults.add({ match: CREATE, effect: { type: 'error', httpStatus: 403 } });
+  const result = await terraform.run('apply', '-auto-approve');
+  expect(result.code).toBe(1);
+  expect(result.stderr).toContain(
+    'Error creating Service: googleapi: Error 403: The caller does not have permission',
+  );
+  // The provider's start-up probe is refused, and is no news.
+  expect(result.stderr).not.toContain('dryfleet:');
+  expect((await terraform.sandbox.faults.list())[0]?.fired).toBe(1);
+  expect(await terraform.sandbox.resources()).toEqual([]);
+});
