@@ -1,3 +1,5 @@
+import { COMPUTE } from './compute.js';
+
 /** Where the shapes of one API come from. */
 export interface Source {
   /** Below `src/services`. */
@@ -14,6 +16,12 @@ export interface Source {
   readonly methods?: RegExp;
   /** The methods that get a route but no types, because they are not emulated. */
   readonly untyped?: RegExp;
+  /** What is taken off a method's name so that its twins in other scopes become more routes of one method. */
+  readonly twinPrefix?: RegExp;
+  /** Set for an API defined in proto2, where every field tells a zero value from no value. */
+  readonly presence?: true;
+  /** Output fields that are never set, and whose types would only make the table larger. */
+  readonly omitted?: RegExp;
   /** Fields that real clients send and no published definition has yet, and corrections, by message. */
   readonly extras?: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }
@@ -44,4 +52,5 @@ export const SOURCES: readonly Source[] = [
       InstanceSplit: { latestRevision: 'bool optional' },
     },
   },
+  COMPUTE,
 ];

@@ -13,9 +13,11 @@ const SCALAR_OF_FORMAT: Readonly<Record<string, string>> = {
   'date-time': 'timestamp',
   'google-duration': 'duration',
   'google-fieldmask': 'fieldmask',
+  'google.protobuf.Value': 'any',
 };
 
 const capitalize = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+const isSingleScalar = ({ type = 'object' }: DiscoverySchema): boolean => !['object', 'array'].includes(type);
 const sorted = <T>(record: Record<string, T>): Record<string, T> =>
   Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
 
@@ -37,10 +39,11 @@ export function buildTable(source: Source, discovery: Discovery): ShapeTable {
     for (const [field, schema] of Object.entries(sorted(properties)).sort(
       ([a], [b]) => position(a) - position(b),
     )) {
+      if (source.omitted?.test(field)) continue;
       const proto = protos?.(name, field);
       const marks = [
         schema.readOnly && 'output',
-        proto?.optional && 'optional',
+        (proto?.optional ?? (source.presence && isSingleScalar(schema))) && 'optional',
         proto?.oneof && `oneof=${snakeCase(proto.oneof)}`,
       ];
       fields[field] = [typeOf(schema, `${name}.${capitalize(field)}`, proto), ...marks.filter(Boolean)].join(
@@ -94,14 +97,21 @@ export function buildTable(source: Source, discovery: Discovery): ShapeTable {
     };
   }
 
-  for (const method of allMethods(discovery).filter(({ id }) => source.methods?.test(id) ?? true)) {
+  const isTwin = ({ id }: DiscoveryMethod): boolean =>
+    source.twinPrefix?.test(id.replace(/^\w+\./, '')) ?? false;
+  const kept = allMethods(discovery).filter(({ id }) => source.methods?.test(id) ?? true);
+  for (const method of [...kept.filter((method) => !isTwin(method)), ...kept.filter(isTwin)]) {
     // One collection under two parents, such as revisions, is one method with two routes.
-    const name = method.id.split('.').slice(-2).join('.');
+    const ownName = method.id.split('.').slice(-2).join('.');
+    const name = ownName.replace(source.twinPrefix ?? '', '').replace(/^./, (first) => first.toLowerCase());
     const path = (method.flatPath ?? method.path)
       .replace(/ies(Id\d*\})/g, 'ys$1')
       .replace(/s?Id(\d*)\}/g, '$1}');
     const routes = [...(methods[name]?.routes ?? []), `${method.httpMethod} ${source.prefix}${path}`];
-    methods[name] = { routes, ...(source.untyped?.test(method.id) ? {} : signature(name, method)) };
+    const aliases = name === ownName ? methods[name]?.aliases : [...(methods[name]?.aliases ?? []), ownName];
+    // A twin has the same fields under other names, so it adds no types.
+    const typed = !source.untyped?.test(method.id) && (name === ownName || !(name in methods));
+    methods[name] = { ...methods[name], routes, aliases, ...(typed ? signature(name, method) : {}) };
   }
   return {
     package: source.package,

@@ -9,6 +9,7 @@ const LOADERS = {
     await loadApi('run');
     return (await import('./cloud-run/knative/api.js')).knative;
   },
+  compute: async () => (await import('./compute/api.js')).compute,
 } satisfies Record<string, () => Promise<Api>>;
 
 export type ApiId = keyof typeof LOADERS;

@@ -16,6 +16,7 @@ const PROVIDER_ENDPOINTS: Variables = {
   cloud_run_v2: '/v2/',
   // The provider fills in the location, which it would otherwise put in the host name.
   cloud_run: '/run/{{location}}/',
+  compute: '/compute/v1/',
 };
 
 const PROJECT = ['GOOGLE_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT'];

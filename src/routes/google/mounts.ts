@@ -13,6 +13,7 @@ const MOUNTS: readonly Mount[] = [
   { prefix: '/v2/', api: 'run', exhaustive: true },
   { prefix: '/v1/', api: 'knative' },
   { prefix: '/apis/', api: 'knative' },
+  { prefix: '/compute/', api: 'compute' },
 ];
 
 export function mountFor(path: string): Mount | undefined {

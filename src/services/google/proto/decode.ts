@@ -18,7 +18,7 @@ const SYSTEM_PARAMETER =
 export class Decoder {
   constructor(
     private readonly shapes: Shapes,
-    /** Whether unknown fields are dropped instead of refused. */
+    /** Whether unknown fields and empty enums are dropped instead of refused. */
     private readonly lenient: boolean,
   ) {}
 
@@ -54,6 +54,7 @@ export class Decoder {
       const field = message.byName.get(name);
       if (!field && !this.lenient) throw unknownName(name, path, 'Cannot find field.');
       if (!field || field.output || raw === null) continue;
+      if (this.lenient && field.kind === 'enum' && raw === '') continue;
       if (field.cardinality === 'one' && field.type !== 'any' && Array.isArray(raw)) {
         throw unknownName(name, path, 'Proto field is not repeating, cannot start list.');
       }

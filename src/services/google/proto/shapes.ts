@@ -5,6 +5,8 @@ import { snakeCase } from '../../../util/text.js';
 /** One method of an API. */
 export interface MethodShape {
   readonly routes: readonly string[];
+  /** The names of the methods that are this one in another scope. */
+  readonly aliases?: readonly string[];
   /** The types of its query parameters, written as those of fields. */
   readonly query?: Readonly<Record<string, string>>;
   readonly request?: string;

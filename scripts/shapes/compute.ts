@@ -1,0 +1,32 @@
+import type { Source } from './sources.js';
+
+const COLLECTIONS = `
+  addresses autoscalers backendBuckets backendServices disks firewalls forwardingRules healthChecks
+  httpHealthChecks httpsHealthChecks imageFamilyViews images instanceGroupManagerResizeRequests
+  instanceGroupManagers instanceGroups instanceTemplates instances machineTypes networkEndpointGroups networks
+  operations projects regions resourcePolicies routers routes securityPolicies sslCertificates sslPolicies
+  subnetworks targetGrpcProxies targetHttpProxies targetHttpsProxies targetPools targetSslProxies
+  targetTcpProxies urlMaps zones`;
+
+/** What the names of the methods that are not emulated contain. */
+const NOT_EMULATED = `
+  Accelerator Async Attributes Bgp Cache Effective Expression Extension Faulty Features Guest Iam Identity
+  Integrity Interrupt KmsKey Maintenance NamedSet Nat Partner PeeringRoutes Referrers [rR]equestRemove
+  RoutePolic RouterStatus Screenshot Serial Snapshot Tier Usable Usage Xpn adopt bulk (?<!re)move preview`;
+
+const anyOf = (words: string): string => `(${words.trim().split(/\s+/).join('|')})`;
+
+/** Beta has all that v1 has, so one table serves both. */
+export const COMPUTE: Source = {
+  folder: 'compute',
+  document: 'compute.beta.json',
+  package: 'google.cloud.compute.v1',
+  prefix: '/compute/v1/',
+  methods: new RegExp(`^compute\\.(global|region|zone)?${anyOf(COLLECTIONS)}\\.`, 'i'),
+  untyped: new RegExp(`\\.\\w*${anyOf(NOT_EMULATED)}\\w*$`),
+  twinPrefix: /^(global|region|zone)(?=[A-Z])/,
+  presence: true,
+  omitted: /^(warnings?|quotaStatusWarning|errorDetails|\w+OperationMetadata)$/,
+  // Marked as output only, but clients set them.
+  extras: { InstanceGroupManager: { namedPorts: 'NamedPort[]' } },
+};

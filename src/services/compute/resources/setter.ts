@@ -1,0 +1,31 @@
+import type { Action } from '../../action.js';
+import type { World } from '../../world.js';
+import type { Methods } from '../generated/types.js';
+import type { Request } from '../methods.js';
+import { mutation, type MutationSpec } from '../operations/mutation.js';
+import type { Kind, Resource } from './kind.js';
+import { modify } from './lifecycle.js';
+
+/** A method that sets some fields of a resource. The result passes the same checks as any other change. */
+export function setter<T extends Resource, Name extends keyof Methods>(
+  kind: Kind<T>,
+  name: Name,
+  fields: (request: Request<Methods[Name]>, before: T, world: World) => Partial<T>,
+  spec: Omit<MutationSpec<Methods[Name]>, 'change'> = {},
+): Action {
+  return mutation<Methods[Name]>(name, {
+    simulated: kind.simulated,
+    ...spec,
+    change: (world, request) =>
+      modify(
+        world,
+        kind,
+        request.path,
+        (before) => {
+          const sent = fields(request, before, world) as T;
+          return { resource: { ...before, ...sent }, sent, failure: request.failure };
+        },
+        Object.keys,
+      ),
+  });
+}
