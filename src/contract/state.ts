@@ -17,4 +17,6 @@ export interface ResourceSummary {
   body: unknown;
   /** Its IAM policy, if it grants anything. */
   policy?: unknown;
+  /** What other calls say of it, such as an application's instances and change orders. */
+  detail?: Record<string, unknown>;
 }

@@ -19,6 +19,8 @@ export interface Outcome {
   readonly error?: ApiError;
   /** Whether the call changed anything. */
   readonly changed: boolean;
+  /** Its id in the journal, once it has been recorded. */
+  readonly callId?: number;
   /** The rule that hit it. */
   readonly fault?: { readonly id: string; readonly effect: FaultEffect['type'] };
   readonly delivery?: Delivery;

@@ -26,8 +26,7 @@ export async function dispatch(sandbox: Sandbox, call: Call): Promise<Outcome> {
     : sandbox.faults.intercept({ world, action, resource, target, proceed, answerAsOf });
   const facts = { at: world.now, resource, target };
   const outcome = sandbox.keep ? await kept(sandbox.keep, call, handled) : handled;
-  sandbox.history.recordCall(call, facts, outcome);
-  return outcome;
+  return { callId: sandbox.history.recordCall(call, facts, outcome), ...outcome };
 }
 
 function handle(

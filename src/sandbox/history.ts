@@ -34,7 +34,8 @@ export class History {
     return this.#requests.bytes + this.#events.bytes + this.past.bytes;
   }
 
-  recordCall(call: Call, facts: { at: number; resource: string; target?: string }, outcome: Outcome): void {
+  /** Returns the id of the entry. */
+  recordCall(call: Call, facts: { at: number; resource: string; target?: string }, outcome: Outcome): number {
     const { action, input } = call;
     const { error, fault } = outcome;
     const textOf = (part: unknown): string | undefined =>
@@ -64,6 +65,7 @@ export class History {
       entry.response,
     ];
     this.#push(this.#requests, entry, texts);
+    return entry.id;
   }
 
   recordEvent(event: Omit<Raw<RecordedEvent>, 'id'>): void {

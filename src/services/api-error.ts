@@ -12,10 +12,10 @@ export class ApiError extends Error {
   }
 }
 
-/** The call is valid, but dryfleet does not emulate it. Google's wire sends 501, and Alibaba's 400. */
+/** The call is valid, but dryfleet does not emulate it. Google's APIs answer 501, and Alibaba's 400. */
 export class NotEmulatedError extends ApiError {
-  constructor(what: string) {
-    super(501, undefined, `dryfleet does not emulate ${what}.`);
+  constructor(what: string, httpStatus = 501, code?: string) {
+    super(httpStatus, code, `dryfleet does not emulate ${what}.`);
   }
 }
 
