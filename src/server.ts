@@ -1,6 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { EmulatorOptions } from './contract/options.js';
+import { sharePort } from './listener/listener.js';
+import { PROTOCOLS } from './listener/protocols.js';
 import { accessFrom, warnIfExposed, type Access } from './routes/access.js';
 import { bareApp } from './routes/app.js';
 import { browserGuard } from './routes/browser-guard.js';
@@ -28,7 +30,8 @@ export async function startServer(options: EmulatorOptions): Promise<RunningServ
   const app = buildApp(sandboxes, access);
   if (options.sandboxTtl !== undefined) dropIdleSandboxes(app, sandboxes, options.sandboxTtl);
   if (options.state !== undefined) await keepInFile(app, sandboxes, options.state);
-  await app.listen({ host, port }).catch(async (error: unknown) => {
+  // For `localhost` Fastify would open a second server, which speaks only HTTP/1 and refuses no tunnel.
+  await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port }).catch(async (error: unknown) => {
     await app.close();
     throw error;
   });
@@ -65,8 +68,10 @@ function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {
     throw new ApiError(404, undefined, `The method ${clip(method)} is not served.`);
   });
   app.server.on('connect', (request, socket) => refuseTunnel(sandboxes, request, socket));
+  const endConnections = sharePort(app.server, PROTOCOLS);
   app.addHook('preClose', (done) => {
     sandboxes.close();
+    endConnections();
     done();
   });
 
