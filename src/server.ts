@@ -31,10 +31,12 @@ export async function startServer(options: EmulatorOptions): Promise<RunningServ
   if (options.sandboxTtl !== undefined) dropIdleSandboxes(app, sandboxes, options.sandboxTtl);
   if (options.state !== undefined) await keepInFile(app, sandboxes, options.state);
   // For `localhost` Fastify would open a second server, which speaks only HTTP/1 and refuses no tunnel.
-  await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port }).catch(async (error: unknown) => {
-    await app.close();
-    throw error;
-  });
+  await app
+    .listen({ host: host === 'localhost' ? '127.0.0.1' : host, port })
+    .catch(async (error: unknown) => {
+      await app.close();
+      throw error;
+    });
   const { address, port: bound } = app.server.address() as AddressInfo;
   warnIfExposed(address, access);
   return { url: `http://${host.includes(':') ? `[${host}]` : host}:${bound}`, close: () => app.close() };

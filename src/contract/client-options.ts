@@ -9,7 +9,23 @@ export interface GoogleRestOptions {
   projectId: string;
 }
 
+/** For `@alicloud/pop-core`. Add the product's `apiVersion`. */
+export interface AlibabaPopOptions {
+  endpoint: string;
+  /** Selects the sandbox. */
+  accessKeyId: string;
+  accessKeySecret: string;
+}
+
+/** For the `Config` of `@alicloud/openapi-core`, and so for every generated Alibaba Cloud SDK. */
+export interface AlibabaOpenApiOptions extends AlibabaPopOptions {
+  protocol: 'http';
+  regionId: string;
+}
+
 /** The options for each kind of SDK client. */
 export interface ClientOptions {
   'google-rest': GoogleRestOptions;
+  'alibaba-openapi': AlibabaOpenApiOptions;
+  'alibaba-pop': AlibabaPopOptions;
 }

@@ -1,9 +1,11 @@
 import type { Duplex } from 'node:stream';
+import { alibabaErrorBody } from '../services/alibaba/errors.js';
+import { requestId } from '../services/alibaba/request-id.js';
 import { ApiError } from '../services/api-error.js';
 import { googleErrorBody } from '../services/google/errors.js';
 import { LIMITS } from '../util/limits.js';
 
-/** Answers a request that Node could not parse, before it is known which API it was meant for. */
+/** Answers a request that Node could not parse. It is not known which API was meant, so the body suits both clouds. */
 export function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
   if (error.code === 'ECONNRESET' || !socket.writable) {
     socket.destroy();
@@ -13,7 +15,12 @@ export function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): v
     error.code === 'HPE_HEADER_OVERFLOW'
       ? `The URL and headers exceed the limit: ${LIMITS.headerBytes} bytes.`
       : 'The request is not valid HTTP/1.1.';
-  const body = JSON.stringify(googleErrorBody(new ApiError(400, undefined, message)));
+  const refusal = new ApiError(400, undefined, message);
+  const body = JSON.stringify({
+    ...googleErrorBody(refusal),
+    RequestId: requestId(),
+    ...alibabaErrorBody(refusal),
+  });
   const head = `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: ${body.length}`;
   socket.end(`${head}\r\n\r\n${body}`);
 }

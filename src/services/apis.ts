@@ -10,6 +10,14 @@ const LOADERS = {
     return (await import('./cloud-run/knative/api.js')).knative;
   },
   compute: async () => (await import('./compute/api.js')).compute,
+  sae: async () => (await import('./sae/api.js')).saeApi,
+  asm: async () => (await import('./asm/api.js')).asmApi,
+  vpc: async () => (await import('./alibaba/vpc/api.js')).vpcApi,
+  ecs: async () => (await import('./alibaba/ecs/api.js')).ecsApi,
+  slb: async () => (await import('./alibaba/slb/api.js')).slbApi,
+  sts: async () => (await import('./alibaba/sts.js')).stsApi,
+  location: async () => (await import('./alibaba/location.js')).locationApi,
+  bss: async () => (await import('./alibaba/bss.js')).bssApi,
 } satisfies Record<string, () => Promise<Api>>;
 
 export type ApiId = keyof typeof LOADERS;

@@ -1,4 +1,5 @@
 import type { ClientOptions } from '../../contract/client-options.js';
+import { alibabaRegion, FAKE_SECRET } from './alibaba.js';
 import { googlePlace } from './google.js';
 import type { Target } from './target.js';
 
@@ -14,6 +15,18 @@ const SDKS: { [Kind in keyof ClientOptions]: (target: Target) => ClientOptions[K
       projectId: googlePlace(process.env).project,
     };
   },
+  'alibaba-openapi': ({ url, credential }) => ({
+    endpoint: new URL(url).host,
+    protocol: 'http',
+    regionId: alibabaRegion(process.env),
+    accessKeyId: credential,
+    accessKeySecret: FAKE_SECRET,
+  }),
+  'alibaba-pop': ({ url, credential }) => ({
+    endpoint: url,
+    accessKeyId: credential,
+    accessKeySecret: FAKE_SECRET,
+  }),
 };
 
 export function clientOptionsFor<Kind extends keyof ClientOptions>(

@@ -1,10 +1,11 @@
 import type { EnvOptions } from '../../contract/options.js';
+import { alibaba } from './alibaba.js';
 import { gcloudProxyVariables, gcloudVariables } from './gcloud.js';
 import { google } from './google.js';
 import { proxyVariables } from './proxy.js';
 import type { BaseEnvironment, CloudSettings, Target, Variables } from './target.js';
 
-const CLOUDS: readonly CloudSettings[] = [google];
+const CLOUDS: readonly CloudSettings[] = [google, alibaba];
 
 /** The variables to add to an environment so that its tools reach the emulator and nothing else. */
 export function variablesFor(target: Target, options: EnvOptions = {}): Variables {

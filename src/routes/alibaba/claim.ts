@@ -1,0 +1,25 @@
+import type { HttpRequest, Wire } from '../wire.js';
+
+export const VERSION_HEADER = 'x-acs-version';
+
+/** SAE's paths, which no Google API has. */
+export const SAE_PATH = /^\/(pop\/|tags$|service\/open$)/;
+
+/** Every Alibaba SDK sends the header. A call made by hand may have only the parameter, or only the path. */
+export function isAlibabaRequest({ headers, path, search }: HttpRequest): boolean {
+  if (headers[VERSION_HEADER] !== undefined || SAE_PATH.test(path)) return true;
+  return path === '/' && (/(^|&)(Version|Action)=/.test(search) || isForm(headers['content-type']));
+}
+
+export function isForm(contentType: string | undefined): boolean {
+  return contentType?.toLowerCase().startsWith('application/x-www-form-urlencoded') ?? false;
+}
+
+let loaded: Wire | undefined;
+const load = async (): Promise<Wire> => (loaded = (await import('./wire.js')).alibabaWire);
+
+/** Loads the wire on first use, so that it costs nothing at start-up. */
+export const lazyAlibabaWire: Wire = {
+  decode: async (request) => (loaded ?? (await load())).decode(request),
+  refuse: async (request, error) => (loaded ?? (await load())).refuse(request, error),
+};

@@ -1,0 +1,108 @@
+import { strayCall, type Call } from '../../sandbox/call.js';
+import type { Action } from '../../services/action.js';
+import { alibabaErrorBody, MissingParameter, notEmulated } from '../../services/alibaba/errors.js';
+import { requestId } from '../../services/alibaba/request-id.js';
+import { VERSIONS, type ProductId } from '../../services/alibaba/versions.js';
+import { toApiError, type ApiError } from '../../services/api-error.js';
+import type { Api } from '../../services/api.js';
+import { loadApi, loadedApi } from '../../services/apis.js';
+import { jsonOf } from '../../util/json.js';
+import { memoize } from '../../util/memo.js';
+import { clip } from '../../util/text.js';
+import { Router } from '../router.js';
+import type { HttpRequest, HttpResponse, Wire } from '../wire.js';
+import { SAE_PATH, VERSION_HEADER } from './claim.js';
+import { Params } from './params.js';
+
+const PRODUCTS = new Map(
+  Object.entries(VERSIONS).map(([id, version]) => [version as string, id as ProductId]),
+);
+
+const routerOf = memoize((api: Api) => new Router(api.actions));
+const actionsOf = memoize((api: Api) => new Map(api.actions.map((action) => [action.name, action])));
+
+/** Alibaba's two styles: ROA, where the method and path name the action, and RPC, where a parameter does. */
+export const alibabaWire: Wire = {
+  async decode(request) {
+    const params = new Params(request);
+    const refusal = failureOf(() => params.addBody(request));
+    const version =
+      header(request, VERSION_HEADER) ??
+      params.values.Version ??
+      (SAE_PATH.test(request.path) ? VERSIONS.sae : '');
+    const product = PRODUCTS.get(version);
+    const api = product && (loadedApi(product) ?? (await loadApi(product)));
+    const name = params.values.Action ?? header(request, 'x-acs-action');
+    const action = api && actionFor(api, request, name);
+    return {
+      credential: params.accessKeyId,
+      call: action ? callOf(action, request, params, refusal) : unrouted(request, version, name),
+      encode: ({ body, error, callId }) =>
+        error ? refuse(error, callId) : respond(200, body, callId, product === 'sae'),
+    };
+  },
+
+  refuse: (_request, error) => Promise.resolve(refuse(error)),
+};
+
+function actionFor(api: Api, { method, path }: HttpRequest, name: string | undefined): Action | undefined {
+  return path === '/'
+    ? actionsOf(api).get(`${api.id}.${name ?? ''}`)
+    : routerOf(api).find(method, path)?.target;
+}
+
+function callOf(
+  action: Action,
+  request: HttpRequest,
+  { values, accessKeyId = '' }: Params,
+  refusal?: ApiError,
+): Call {
+  const { method, path, headers } = request;
+  const params = { host: headers.host ?? '', accessKeyId };
+  return {
+    action,
+    method,
+    path,
+    refusal,
+    input: { route: action.routes[0] ?? '', params, query: values, body: undefined },
+  };
+}
+
+/** The real gateway answers these with a 404, which Terraform would read as "deleted". */
+function unrouted({ method, path }: HttpRequest, version: string, name: string | undefined): Call {
+  const product = PRODUCTS.get(version);
+  const what = clip(name ?? `${method} ${path}`);
+  const error =
+    version === '' || (path === '/' && !name)
+      ? new MissingParameter(version === '' ? 'Version' : 'Action')
+      : notEmulated(
+          product ? `${product}.${what}` : `${what} of the Alibaba Cloud API with version ${clip(version)}`,
+        );
+  return strayCall(`${product ?? 'alibaba'}.unknown`, method, path, error);
+}
+
+function refuse(error: ApiError, callId?: number): HttpResponse {
+  return respond(error.httpStatus, alibabaErrorBody(error), callId, false);
+}
+
+/** The ids are put in front of the body's text, which the journal has already made. */
+function respond(status: number, body: unknown, callId: number | undefined, traced: boolean): HttpResponse {
+  const id = requestId(callId);
+  const ids = `"RequestId":"${id}"${traced ? `,"TraceId":"${id.replaceAll('-', '').toLowerCase()}"` : ''}`;
+  const rest = jsonOf(body).slice(1);
+  return { status, headers: { 'x-acs-request-id': id }, body: `{${ids}${rest === '}' ? '' : ','}${rest}` };
+}
+
+function header({ headers }: HttpRequest, name: string): string | undefined {
+  const value = headers[name];
+  return typeof value === 'string' ? value : undefined;
+}
+
+function failureOf(work: () => void): ApiError | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    return toApiError(error);
+  }
+}
