@@ -6,6 +6,7 @@
  */
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { amended } from './shapes/amend.js';
 import type { Discovery } from './shapes/discovery.js';
 import { SOURCES } from './shapes/sources.js';
 import { buildTable, tableText } from './shapes/table.js';
@@ -16,7 +17,7 @@ if (documents === undefined) throw new Error('Give the folder that holds the dis
 
 for (const source of SOURCES.filter(({ folder }) => only.length === 0 || only.includes(folder))) {
   const discovery = JSON.parse(readFileSync(join(documents, source.document), 'utf8')) as Discovery;
-  const table = buildTable(source, discovery);
+  const table = buildTable(source, amended(discovery, source.amendments));
   const folder = join('src/services', source.folder, 'generated');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'shapes.json'), tableText(table));

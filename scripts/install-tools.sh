@@ -19,6 +19,7 @@ install() {
 }
 
 install terraform terraform=1.15.5
+install tofu opentofu=1.11.5
 install google-7.33 terraform-provider-google=7.33.0
 install google-4.55 terraform-provider-google=4.55.0
 install gcloud google-cloud-sdk=588

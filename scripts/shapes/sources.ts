@@ -1,4 +1,6 @@
 import { COMPUTE } from './compute.js';
+import type { Amendments } from './amend.js';
+import { SUPPORTING } from './supporting.js';
 
 /** Where the shapes of one API come from. */
 export interface Source {
@@ -12,16 +14,19 @@ export interface Source {
   readonly protos?: string;
   /** What is taken off the names of schemas. */
   readonly schemaPrefix?: RegExp;
+  /** New names for schemas. */
+  readonly schemaNames?: Readonly<Record<string, string>>;
+  readonly amendments?: Amendments;
   /** The methods to keep, by their full id. Default: all. */
   readonly methods?: RegExp;
   /** The methods that get a route but no types, because they are not emulated. */
   readonly untyped?: RegExp;
   /** What is taken off a method's name so that its twins in other scopes become more routes of one method. */
   readonly twinPrefix?: RegExp;
-  /** Set for an API defined in proto2, where every field tells a zero value from no value. */
-  readonly presence?: true;
   /** Output fields that are never set, and whose types would only make the table larger. */
   readonly omitted?: RegExp;
+  /** Set for an API defined in proto2, where every field tells a zero value from no value. */
+  readonly presence?: true;
   /** Fields that real clients send and no published definition has yet, and corrections, by message. */
   readonly extras?: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }
@@ -53,4 +58,5 @@ export const SOURCES: readonly Source[] = [
     },
   },
   COMPUTE,
+  ...SUPPORTING,
 ];

@@ -9,6 +9,7 @@ const SCALAR_OF_FORMAT: Readonly<Record<string, string>> = {
   integer: 'int32',
   number: 'double',
   byte: 'bytes',
+  date: 'string',
   'google-datetime': 'timestamp',
   'date-time': 'timestamp',
   'google-duration': 'duration',
@@ -29,7 +30,8 @@ export function buildTable(source: Source, discovery: Discovery): ShapeTable {
   const enums: Record<string, Record<string, number>> = {};
 
   function referenced(id: string): string {
-    return message(id.replace(source.schemaPrefix ?? '', ''), discovery.schemas[id] ?? {});
+    const name = source.schemaNames?.[id] ?? id.replace(source.schemaPrefix ?? '', '');
+    return message(name, discovery.schemas[id] ?? {});
   }
 
   function message(name: string, { properties = {} }: DiscoverySchema): string {

@@ -1,13 +1,15 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, RouteHandlerMethod } from 'fastify';
 import { dispatch } from '../sandbox/dispatch.js';
 import type { Sandboxes } from '../sandbox/sandboxes.js';
 import { deliverBadly } from './delivery.js';
+import { LIMITS } from '../util/limits.js';
+import { UPLOAD_PREFIXES } from './google/media.js';
 import { sandboxName, send, toHttpRequest } from './http.js';
 import { wireFor } from './wires.js';
 
 /** Serves every cloud API: decode, choose the sandbox, dispatch, encode. */
 export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
-  app.all('/*', async (raw, reply) => {
+  const serve: RouteHandlerMethod = async (raw, reply) => {
     const request = toHttpRequest(raw);
     const exchange = await wireFor(request).decode(request);
     const sandbox = sandboxes.open(sandboxName(request, exchange.credential));
@@ -15,5 +17,7 @@ export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
     return outcome.delivery
       ? deliverBadly(reply, sandbox, exchange, outcome)
       : send(reply, exchange.encode(outcome));
-  });
+  };
+  app.all('/*', serve);
+  for (const prefix of UPLOAD_PREFIXES) app.all(`${prefix}*`, { bodyLimit: LIMITS.uploadBytes }, serve);
 }

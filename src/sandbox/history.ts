@@ -52,7 +52,10 @@ export class History {
       status: outcome.delivery?.cut === 'before' ? 0 : (error?.httpStatus ?? 200),
       fault: fault?.id,
       effect: fault?.effect,
-      error: error && { code: error.code, message: clip(error.message, MAX_TEXT) },
+      error: error && {
+        code: error.code,
+        message: clip(action.redactMessage?.(error.message) ?? error.message, MAX_TEXT),
+      },
       request: textOf(input.body),
       response: textOf(outcome.body),
     };

@@ -38,13 +38,16 @@ function createCall(world: World, entry: StartResource, creates: readonly Action
   const segments = entry.name?.split('/') ?? [];
   const id = segments.pop() ?? '';
   const tried = creates.flatMap((action) => {
-    const input = action.routes.flatMap((route) => inputAt(route, segments, entry) ?? [])[0];
+    // Pub/Sub has the id in the path.
+    const input = action.routes.flatMap(
+      (route) => inputAt(route, route.startsWith('PUT ') ? [...segments, id] : segments, entry) ?? [],
+    )[0];
     if (!input) return [];
     const idParameters = Object.keys(action.signature().query ?? {}).filter((key) => key.endsWith('Id'));
     return [
       input,
       ...idParameters.map((key) => ({ ...input, query: { ...input.query, [key]: id } })),
-      { ...input, body: { name: id, ...entry.body } },
+      ...[id, entry.name].map((name) => ({ ...input, body: { name, ...entry.body } })),
     ].map((candidate) => ({ action, input: candidate }));
   });
   return tried.find(({ action, input }) => {

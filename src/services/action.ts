@@ -12,6 +12,15 @@ export interface Input {
   readonly query: Readonly<Query>;
   /** Parsed, but not yet checked. */
   readonly body: unknown;
+  /** The bytes of an upload. They never reach the journal. */
+  readonly media?: Media;
+}
+
+export interface Media {
+  readonly bytes: Buffer;
+  readonly contentType?: string;
+  /** Which part of the whole they are, as in `Content-Range`. */
+  readonly range?: string;
 }
 
 /** A JSON Schema. `{ $ref: 'Name' }` refers to one of the API's `schemas`. */
@@ -56,6 +65,9 @@ export interface Action {
 
   /** Returns a copy of a query, a request body or an answer without its secrets, for the journal. */
   redact?(part: unknown): unknown;
+
+  /** The same for the message of a refusal, which may quote the request. */
+  redactMessage?(message: string): string;
 
   signature(): Signature;
 }

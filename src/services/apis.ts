@@ -1,5 +1,6 @@
 import type { Action } from './action.js';
 import type { Api, Worker } from './api.js';
+import { SUPPORTING_APIS } from './supporting/apis.js';
 
 /** Every API, by id. Each is loaded when it is first needed, so that start-up does not grow with their number. */
 const LOADERS = {
@@ -18,6 +19,7 @@ const LOADERS = {
   sts: async () => (await import('./alibaba/sts.js')).stsApi,
   location: async () => (await import('./alibaba/location.js')).locationApi,
   bss: async () => (await import('./alibaba/bss.js')).bssApi,
+  ...SUPPORTING_APIS,
 } satisfies Record<string, () => Promise<Api>>;
 
 export type ApiId = keyof typeof LOADERS;

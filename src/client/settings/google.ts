@@ -2,6 +2,7 @@ import { REGIONS } from '../../services/google/regions.js';
 import { assetPath } from '../../util/assets.js';
 import { camelCase } from '../../util/text.js';
 import { hclBlock } from './hcl.js';
+import { SUPPORTING_ENDPOINTS, supportingVariables } from './supporting.js';
 import {
   blank,
   firstSet,
@@ -17,6 +18,7 @@ const PROVIDER_ENDPOINTS: Variables = {
   // The provider fills in the location, which it would otherwise put in the host name.
   cloud_run: '/run/{{location}}/',
   compute: '/compute/v1/',
+  ...SUPPORTING_ENDPOINTS,
 };
 
 const PROJECT = ['GOOGLE_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT'];
@@ -59,6 +61,7 @@ export const google: CloudSettings = {
     const { host } = new URL(url);
     return {
       ...endpoints(url, (argument) => `GOOGLE_${argument.toUpperCase()}`),
+      ...supportingVariables(url),
       ...whereUnset(base, PROJECT, project),
       ...whereUnset(base, REGION, region),
       ...whereUnset(base, ZONE, zone),

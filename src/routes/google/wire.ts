@@ -6,13 +6,15 @@ import { ApiError, NotEmulatedError, toApiError } from '../../services/api-error
 import type { Api } from '../../services/api.js';
 import { loadApi, loadedApi } from '../../services/apis.js';
 import { googleErrorBody } from '../../services/google/errors.js';
+import { RawAnswer } from '../../services/google/media.js';
 import { jsonOf } from '../../util/json.js';
 import { memoize } from '../../util/memo.js';
 import { clip } from '../../util/text.js';
-import { bearerToken, jsonBody } from '../http.js';
+import { bearerToken } from '../http.js';
 import { Router } from '../router.js';
 import type { HttpRequest, HttpResponse, Wire } from '../wire.js';
-import { mountFor, type Mount } from './mounts.js';
+import { bodyOf, rawResponse } from './media.js';
+import { canonicalPath, mountFor, type Mount } from './mounts.js';
 
 const routerOf = memoize((api: Api) => new Router(api.actions));
 
@@ -25,8 +27,12 @@ export const googleWire: Wire = {
     return {
       credential: bearerToken(request) ?? token ?? firstOf(request.headers['x-goog-api-key']),
       call: (api && callFor(api, request, query)) ?? unrouted(request, mount),
-      encode: ({ body, error }) =>
-        error ? refusal(api, error) : answer(body, query.fields ?? query.$fields),
+      encode({ body, error }) {
+        if (error) return refusal(api, error);
+        return body instanceof RawAnswer
+          ? rawResponse(request, body)
+          : answer(body, query.fields ?? query.$fields);
+      },
     };
   },
 
@@ -52,11 +58,11 @@ function callFor(api: Api, request: HttpRequest, query: Query): Call | undefined
   // Java clients tunnel PATCH through POST.
   const override = request.method === 'POST' ? headers['x-http-method-override'] : undefined;
   const method = typeof override === 'string' ? override.toUpperCase() : request.method;
-  const match = routerOf(api).find(method, path);
+  const match = routerOf(api).find(method, path) ?? routerOf(api).find(method, canonicalPath(path));
   if (!match) return undefined;
   const { target: action, route, params } = match;
   try {
-    return { action, method, path, input: { route, params, query, body: jsonBody(request) } };
+    return { action, method, path, input: { route, params, query, ...bodyOf(request, query) } };
   } catch (error) {
     return {
       action,

@@ -5,6 +5,7 @@ import type { Action, Input, Schema } from '../action.js';
 import { NotEmulatedError } from '../api-error.js';
 import type { World } from '../world.js';
 import { googleError } from './errors.js';
+import { RawAnswer } from './media.js';
 import { projectIdOf, rememberProject } from './projects.js';
 import { Decoder } from './proto/decode.js';
 import { Encoder } from './proto/encode.js';
@@ -26,6 +27,8 @@ export interface Request<Query = object, Body = object> {
   readonly body: Body;
   /** The reason that the reconciliation is to fail with. */
   readonly failure?: string;
+  /** As it was sent, for the few methods that need more than the decoded form. */
+  readonly input: Input;
 }
 
 export interface MethodSpec<Query, Body, Response> extends Pick<
@@ -36,9 +39,24 @@ export interface MethodSpec<Query, Body, Response> extends Pick<
   readonly idParameter?: string;
   /** The `name` of a request whose path does not spell it. */
   readonly nameIn?: (world: World, input: Input) => string;
+  /** Routes beyond those in the API's definition. */
+  readonly moreRoutes?: readonly string[];
+  /** What it acts on, where the path alone does not say. The input has not been checked yet. */
+  resource?(name: string, input: Input): string;
   handle(world: World, request: Request<Query, Body>): Response;
   pollTarget?(world: World, name: string): string | undefined;
   waitSeconds?(world: World, request: Request<Query, Body>): number;
+}
+
+export interface ApiOptions {
+  readonly id: string;
+  readonly coverage: Action['coverage'];
+  /** Set if the names of enums' values may be sent in any case. */
+  readonly anyCase?: true;
+  /** Set if the real API drops the fields and parameters that it does not know. */
+  readonly ignoresUnknown?: true;
+  /** For an API whose paths are not relative names. */
+  readonly nameIn?: (world: World, input: Input) => string;
 }
 
 /**
@@ -50,10 +68,10 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
   readonly #encoders: Record<'names' | 'numbers', Encoder>;
 
   constructor(
-    private readonly api: { readonly id: string; readonly coverage: Action['coverage'] },
+    private readonly api: ApiOptions,
     table: ShapeTable,
   ) {
-    this.shapes = new Shapes(table);
+    this.shapes = new Shapes(table, api.anyCase);
     this.#encoders = {
       names: new Encoder(this.shapes, 'names'),
       numbers: new Encoder(this.shapes, 'numbers'),
@@ -62,26 +80,29 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
 
   method<Name extends keyof Methods & string>(
     name: Name,
-    spec: MethodSpec<Methods[Name]['query'], Methods[Name]['body'], Methods[Name]['response']>,
+    spec: MethodSpec<Methods[Name]['query'], Methods[Name]['body'], Methods[Name]['response'] | RawAnswer>,
   ): Action {
     const shape = this.shapes.table.methods[name] as MethodShape;
-    const nameOf = spec.nameIn ?? nameIn;
+    const nameOf = spec.nameIn ?? this.api.nameIn ?? nameIn;
     const parameters = once(() => this.shapes.parse(shape.query ?? {}));
     const decode = (world: World, input: Input, failure?: string): Request => {
-      const decoder = new Decoder(this.shapes, world.lenient);
+      const decoder = new Decoder(this.shapes, this.api.ignoresUnknown ?? world.lenient);
       const query = decoder.query(parameters(), input.query);
       const body = shape.request ? decoder.body(shape.request, input.body, bodyField(shape.request)) : {};
-      return { name: nameOf(world, input), query, body, failure };
+      return { name: nameOf(world, input), query, body, failure, input };
     };
     return {
       name: `${this.api.id}.${name}`,
       aliases: spec.aliases?.map((alias) => `${this.api.id}.${alias}`),
-      routes: shape.routes,
+      routes: [...shape.routes, ...(spec.moreRoutes ?? [])],
       coverage: this.api.coverage,
       mode: spec.mode,
       failures: spec.failures,
       redact: spec.redact,
-      resource: (world, input) => nameOf(world, input) + idSuffix(input, spec.idParameter),
+      redactMessage: spec.redact && withoutSentValue,
+      resource: (world, input) =>
+        spec.resource?.(nameOf(world, input), input) ??
+        nameOf(world, input) + idSuffix(input, spec.idParameter),
       handle: (world, input, failure) => {
         const request = decode(world, input, failure);
         const run = (): object => {
@@ -89,6 +110,7 @@ export class GoogleMethods<Methods extends { [Name in keyof Methods]: MethodType
           return spec.handle(world, request);
         };
         const response = onlyValidates(request) ? world.store.rehearse(run) : run();
+        if (response instanceof RawAnswer) return response;
         return this.#encoderFor(input).encode(shape.response ?? 'Empty', response);
       },
       pollTarget: spec.pollTarget && ((world, input) => spec.pollTarget?.(world, nameOf(world, input))),
@@ -149,6 +171,11 @@ function nameIn(world: World, { route, params }: Input): string {
       throw googleError('INVALID_ARGUMENT', `Invalid ${placeholder} '${clip(value)}'.`);
     return placeholder === 'project' ? projectIdOf(world, value) : value;
   });
+}
+
+/** A refusal of a body's form quotes the part that is wrong, and that may be the secret. */
+function withoutSentValue(message: string): string {
+  return message.replace(/^(Invalid value[^)]*\)|Invalid JSON payload received\.(?! Unknown name)).*/s, '$1');
 }
 
 function idSuffix({ query }: Input, parameter: string | undefined): string {

@@ -33,9 +33,9 @@ export class Operations {
     this.#table = table<Operation>(`${apiId}.operations`);
   }
 
-  /** `parent` is what holds the `operations` collection, such as a location. */
+  /** `parent` is what holds the `operations` collection, such as a location, or `''` for the API itself. */
   start(world: World, parent: string, target: string, metadata?: object): Operation {
-    const name = `${parent}/operations/${world.random(target).uuid()}`;
+    const name = `${parent}${parent && '/'}operations/${world.random(target).uuid()}`;
     return this.#table(world).put(name, { name, target, metadata });
   }
 
@@ -46,9 +46,21 @@ export class Operations {
       retire(world, this.#table, name, { ...operation, ...result, done: true });
   }
 
+  /** An operation that is done when it is first answered. */
+  done(world: World, parent: string, target: string, response: object, metadata?: object): Operation {
+    const { name } = this.start(world, parent, target, metadata);
+    this.finish(world, name, { response });
+    return this.#require(world, name);
+  }
+
   /** Ends an operation whose work another has done. Its response is the metadata that it started with. */
   succeedAsStarted(world: World, name: string): void {
     this.finish(world, name, { response: this.#table(world).get(name)?.metadata });
+  }
+
+  /** Every operation in a collection. */
+  under(world: World, collection: string): Operation[] {
+    return this.#table(world).list(`${collection}/`);
   }
 
   readonly get: MethodSpec<object, object, Operation> = {

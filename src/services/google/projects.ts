@@ -30,6 +30,16 @@ export function rememberProject(world: World, idOrNumber: string): Project {
   return project;
 }
 
+/** The ids of the projects that have been used. */
+export function knownProjects(world: World): string[] {
+  return projectIds(world).list();
+}
+
+/** A relative name with the project's id, where it has the number. */
+export function withProjectId(world: World, name: string): string {
+  return name.replace(/(?<=^projects\/)\d+(?=\/)/, (number) => projectIdOf(world, number));
+}
+
 export function defaultServiceAccount({ number }: Project): string {
   return `${number}-compute@developer.gserviceaccount.com`;
 }

@@ -6,7 +6,7 @@ import { withDefaults } from '../conventions/field-paths.js';
 import { checkFingerprint, fingerprintOf } from '../conventions/fingerprints.js';
 import { scopeOf } from '../conventions/links.js';
 import { listPage } from '../conventions/lists.js';
-import { mergePatch } from '../conventions/merge-patch.js';
+import { mergePatch } from '../../google/proto/merge-patch.js';
 import { sameJson } from '../conventions/same-json.js';
 import { isTaken } from '../fleet/names.js';
 import { Roster } from '../fleet/roster.js';

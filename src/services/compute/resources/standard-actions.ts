@@ -5,7 +5,7 @@ import { missing } from '../conventions/errors.js';
 import { checkFingerprint, checkLabelFingerprint } from '../conventions/fingerprints.js';
 import { linkTo, parentOf, scopeOf } from '../conventions/links.js';
 import { listPage, type ListQuery } from '../conventions/lists.js';
-import { mergePatch } from '../conventions/merge-patch.js';
+import { mergePatch } from '../../google/proto/merge-patch.js';
 import { method, shapes, type Request } from '../methods.js';
 import { mutation, type MutationSpec } from '../operations/mutation.js';
 import { messageName, type Kind, type Resource } from './kind.js';

@@ -46,7 +46,11 @@ export interface Message {
 
 /** A shape table, ready for use. Each message is parsed when it is first needed. */
 export class Shapes {
-  constructor(readonly table: ShapeTable) {}
+  constructor(
+    readonly table: ShapeTable,
+    /** Whether the name of an enum's value may be sent in any case. */
+    private readonly anyCase = false,
+  ) {}
 
   readonly message: (name: string) => Message = memoize((name: string) => {
     const specs = own(this.table.messages, name);
@@ -59,7 +63,8 @@ export class Shapes {
     const values = this.table.enums[type] ?? {};
     if (typeof value === 'string' && Object.hasOwn(values, value)) return value;
     const number = typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
-    return Object.keys(values).find((name) => values[name] === number);
+    const upper = this.anyCase && typeof value === 'string' ? value.toUpperCase() : undefined;
+    return Object.keys(values).find((name) => values[name] === number || name.toUpperCase() === upper);
   }
 
   enumNumber(type: string, name: string): number | undefined {

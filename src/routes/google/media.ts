@@ -1,0 +1,87 @@
+import type { Input, Query } from '../../services/action.js';
+import { ApiError } from '../../services/api-error.js';
+import type { RawAnswer } from '../../services/google/media.js';
+import { jsonBody } from '../http.js';
+import type { HttpRequest, HttpResponse } from '../wire.js';
+
+/** Where Google's clients send media. Bodies there may be as large as an upload. */
+export const UPLOAD_PREFIXES = ['/upload/', '/resumable/upload/'];
+
+const RESUME_INCOMPLETE = 308;
+const NO_BYTES = Buffer.alloc(0);
+
+/** What a download must carry so that a browser never runs a user's content as a page of this server. */
+const INERT = { 'content-security-policy': 'sandbox', 'x-content-type-options': 'nosniff' };
+
+/** Splits a request into its JSON and its media, by the upload protocol that it names. */
+export function bodyOf(request: HttpRequest, query: Query): Pick<Input, 'body' | 'media'> {
+  const { path, headers, body: bytes = NO_BYTES } = request;
+  if (!UPLOAD_PREFIXES.some((prefix) => path.startsWith(prefix))) return { body: jsonBody(request) };
+  const { 'content-type': contentType, 'content-range': range } = headers;
+  if (query.upload_id !== undefined) return { body: undefined, media: { bytes, range } };
+  if (query.uploadType === 'resumable') {
+    const announced = headers['x-upload-content-type']?.toString();
+    return { body: jsonBody(request), media: { bytes: NO_BYTES, contentType: announced } };
+  }
+  if (query.uploadType !== 'multipart' && !/^multipart\/related/i.test(contentType ?? '')) {
+    return { body: undefined, media: { bytes, contentType } };
+  }
+  const [metadata, media] = twoParts(bytes, contentType ?? '');
+  return { body: jsonBody({ ...request, body: metadata.bytes }), media };
+}
+
+interface Part {
+  readonly contentType?: string;
+  readonly bytes: Buffer;
+}
+
+/** Reads a `multipart/related` body. gcloud ends its lines with a bare LF, and other clients with CRLF. */
+function twoParts(body: Buffer, contentType: string): [metadata: Part, media: Part] {
+  const boundary = /boundary=["']?([^"';]+)/i.exec(contentType)?.[1]?.trim() ?? '';
+  const afterOpening = body.indexOf(`--${boundary}`) + boundary.length + 2;
+  const newline = body[afterOpening] === 0x0d ? '\r\n' : '\n';
+  const delimiter = `${newline}--${boundary}`;
+  const middle = body.indexOf(delimiter, afterOpening);
+  const end = body.lastIndexOf(`${delimiter}--`);
+  if (boundary === '' || middle < 0 || end <= middle) throw malformed();
+
+  const part = (from: number, to: number): Part => {
+    const blank = body.indexOf(newline.repeat(2), from);
+    if (blank < 0 || blank > to) throw malformed();
+    const type = /^content-type:(.*)$/im.exec(body.toString('latin1', from, blank))?.[1];
+    return { contentType: type?.trim(), bytes: body.subarray(blank + 2 * newline.length, to) };
+  };
+  return [part(afterOpening, middle), part(middle + delimiter.length, end)];
+}
+
+function malformed(): ApiError {
+  return new ApiError(400, undefined, 'A multipart upload must have two parts: the metadata and the media.');
+}
+
+export function rawResponse(request: HttpRequest, { parts }: RawAnswer): HttpResponse {
+  const { status = 200, location, bytes } = parts;
+  const headers = {
+    ...parts.headers,
+    ...(location && { location: `http://${request.headers.host ?? ''}${location}` }),
+  };
+  if (bytes) return download(bytes, { ...headers, ...INERT }, request.headers.range);
+  // Go's HTTP client would follow a 308 as a redirect, so its uploader asks for the status in a header.
+  if (status === RESUME_INCOMPLETE && request.headers['x-guploader-no-308'] === 'yes') {
+    return { status: 200, headers: { ...headers, 'x-http-status-code-override': '308' }, body: '' };
+  }
+  return { status, headers, body: '' };
+}
+
+function download(bytes: Buffer, headers: Record<string, string>, range = ''): HttpResponse {
+  const [, from = '', to = ''] = /^bytes=(\d{0,15})-(\d{0,15})$/.exec(range) ?? [];
+  const size = bytes.length;
+  if ((from === '' && to === '') || size === 0) return { status: 200, headers, body: bytes };
+  const first = from === '' ? Math.max(0, size - Number(to)) : Number(from);
+  const last = from === '' || to === '' ? size - 1 : Math.min(Number(to), size - 1);
+  if (first > last) return { status: 416, headers: { 'content-range': `bytes */${size}` }, body: '' };
+  return {
+    status: 206,
+    headers: { ...headers, 'content-range': `bytes ${first}-${last}/${size}` },
+    body: bytes.subarray(first, last + 1),
+  };
+}

@@ -1,0 +1,6 @@
+import { accountActions } from './accounts.js';
+import { keyActions } from './keys.js';
+import { api } from './methods.js';
+import { roleActions } from './roles.js';
+
+export const iam = api.build({ actions: [...accountActions, ...keyActions, ...roleActions] });

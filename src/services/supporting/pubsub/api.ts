@@ -1,0 +1,6 @@
+import { api } from './methods.js';
+import { commitSchema } from './schemas.js';
+import { modifyPushConfig } from './subscriptions.js';
+import { listSubscriptions } from './topics.js';
+
+export const pubsub = api.build({ actions: [listSubscriptions, modifyPushConfig, commitSchema] });

@@ -1,0 +1,8 @@
+import { api } from './methods.js';
+import { EXPIRE, expire } from './secrets.js';
+import { DESTROY, destroyWhenDue, versionActions } from './versions.js';
+
+export const secretManager = api.build({
+  actions: versionActions,
+  workers: { [EXPIRE]: expire, [DESTROY]: destroyWhenDue },
+});

@@ -1,0 +1,31 @@
+import { bucketActions } from './bucket-actions.js';
+import { bucketIamActions } from './bucket-iam.js';
+import { api } from './methods.js';
+import { notificationActions } from './notifications.js';
+import { objectActions } from './object-actions.js';
+import { listObjects } from './object-listing.js';
+import { relativeName } from './objects.js';
+import { versionRecords } from './records.js';
+import { END_SESSION, endSession, insertObject } from './uploads.js';
+
+export const storage = api.build({
+  actions: [
+    ...bucketActions,
+    ...bucketIamActions,
+    ...notificationActions,
+    ...objectActions,
+    listObjects,
+    insertObject,
+  ],
+  workers: { [END_SESSION]: endSession },
+  resources: (world) =>
+    versionRecords(world)
+      .list()
+      .filter(({ timeDeleted }) => timeDeleted === undefined)
+      .map((version) => ({
+        name: relativeName(version),
+        type: 'storage.objects',
+        state: 'ready',
+        body: api.encode('StorageObject', version),
+      })),
+});
