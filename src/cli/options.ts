@@ -35,7 +35,10 @@ export function durationArgument(text: string): number {
 }
 
 /** These have no default value here, which would win over the scenario's. */
-function sandboxOptions(): Record<'pace' | 'speed' | 'seed' | 'lenient' | 'scenario', Option> {
+function sandboxOptions(): Record<
+  'pace' | 'speed' | 'seed' | 'lenient' | 'enforceSecretAccess' | 'scenario',
+  Option
+> {
   return {
     pace: option('--pace <pace>', 'how simulated time passes (default: instant)').choices(PACES),
     speed: option(
@@ -44,6 +47,10 @@ function sandboxOptions(): Record<'pace' | 'speed' | 'seed' | 'lenient' | 'scena
     ).argParser(numberArgument('a number above 0', (value) => value > 0)),
     seed: option('--seed <seed>', 'what generated ids and chances derive from (default: 0)'),
     lenient: option('--lenient', 'let unknown fields and missing references pass'),
+    enforceSecretAccess: option(
+      '--enforce-secret-access',
+      'fail a deploy whose service account may not read one of its secrets',
+    ),
     scenario: option(
       '--scenario <file>',
       "what every sandbox starts from: a YAML or JSON file, or a preset's name",

@@ -15,6 +15,8 @@ export interface EmulatorOptions {
   seed?: number | string;
   /** Lets unknown fields and missing references pass. */
   lenient?: boolean;
+  /** Fails a deploy whose service account has no role that lets it read a secret. */
+  enforceSecretAccess?: boolean;
   /** A file that keeps every sandbox from one run to the next. */
   state?: string;
   /** After how many seconds without a call a sandbox is dropped. Default: never. */

@@ -25,3 +25,6 @@ export const TUNNEL_ACTION = 'proxy.connect';
 
 /** The event of a step in a scenario's timeline that found nothing to change. */
 export const MISSED_STEP_EVENT = 'scenario.missed';
+
+/** The event of a deploy that failed on a secret or a connector. Its detail has the `reason` and the `reference`. */
+export const MISSING_REFERENCE_EVENT = 'run.reference.missing';

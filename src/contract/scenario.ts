@@ -25,6 +25,7 @@ export interface Scenario {
   pace?: Pace;
   speed?: number;
   lenient?: boolean;
+  enforceSecretAccess?: boolean;
   resources?: StartResource[];
   faults?: FaultRule[];
   timeline?: TimelineStep[];

@@ -12,6 +12,7 @@ export interface SandboxSettings {
   readonly speed: number;
   readonly seed: string;
   readonly lenient: boolean;
+  readonly enforceSecretAccess: boolean;
   /** From a scenario. Records are never mutated, so all sandboxes share those of `tables`. */
   readonly start?: {
     readonly tables: Tables;
@@ -22,10 +23,10 @@ export interface SandboxSettings {
 
 /** Fills in the defaults. Throws a `RangeError` for a value that no type checker kept out. */
 export function settingsFrom(options: EmulatorOptions): SandboxSettings {
-  const { pace = 'instant', speed = 1, seed = 0, lenient = false } = options;
+  const { pace = 'instant', speed = 1, seed = 0, lenient = false, enforceSecretAccess = false } = options;
   if (!PACES.includes(pace)) throw new RangeError(`pace must be one of: ${PACES.join(', ')}.`);
   if (!Number.isFinite(speed) || speed <= 0 || speed > MAX_SPEED) {
     throw new RangeError(`speed must be a number above 0 and at most ${MAX_SPEED}.`);
   }
-  return { pace, speed, seed: String(seed), lenient };
+  return { pace, speed, seed: String(seed), lenient, enforceSecretAccess };
 }

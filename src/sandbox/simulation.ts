@@ -20,6 +20,7 @@ export class Simulation implements World {
   readonly work: Scheduler;
   readonly seed: string;
   readonly lenient: boolean;
+  readonly enforceSecretAccess: boolean;
   clock: Clock;
   now: number;
 
@@ -30,6 +31,7 @@ export class Simulation implements World {
   ) {
     this.seed = settings.seed;
     this.lenient = settings.lenient;
+    this.enforceSecretAccess = settings.enforceSecretAccess;
     this.clock = new Clock(settings.pace, settings.speed, saved?.now);
     this.now = this.clock.now();
     this.store = new Store(saved?.tables);

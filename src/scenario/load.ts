@@ -31,6 +31,7 @@ export async function loadScenario(
     pace: options.pace ?? scenario.pace,
     speed: options.speed ?? scenario.speed,
     lenient: options.lenient ?? scenario.lenient,
+    enforceSecretAccess: options.enforceSecretAccess ?? scenario.enforceSecretAccess,
   });
 
   const actions = (await loadAllApis()).flatMap((api) => api.actions);

@@ -56,6 +56,10 @@ export const scenarioSchema = z.strictObject({
   pace: z.enum(PACES).optional().describe('How simulated time passes.'),
   speed: z.number().positive().max(MAX_SPEED).optional().describe('How much faster the realistic pace runs.'),
   lenient: z.boolean().optional().describe('Lets unknown fields and missing references pass.'),
+  enforceSecretAccess: z
+    .boolean()
+    .optional()
+    .describe('Fails a deploy whose service account has no role that lets it read a secret.'),
   resources: z
     .array(resourceSchema)
     .max(LIMITS.scenarioEntries)

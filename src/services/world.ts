@@ -12,6 +12,8 @@ export interface World {
   readonly seed: string;
   /** Whether unknown fields and missing references pass. */
   readonly lenient: boolean;
+  /** Whether a deploy needs its service account to have a role that lets it read its secrets. */
+  readonly enforceSecretAccess: boolean;
 
   /**
    * New random values for a resource. They depend on the seed, on `resource` and on how often it has

@@ -25,10 +25,10 @@ export function run([command, ...args]: string[], options: SpawnOptions = {}): P
   });
 }
 
-/** A folder with these files, which is removed when the test ends. */
-export function tempFolder(files: Record<string, string | Buffer> = {}): string {
+/** A folder with these files, which is removed when the test ends. A concurrent test must pass its context. */
+export function tempFolder(files: Record<string, string | Buffer> = {}, test = { onTestFinished }): string {
   const folder = mkdtempSync(join(tmpdir(), 'dryfleet-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  test.onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

@@ -1,7 +1,7 @@
 import { neverFired } from '../../client/rule-text.js';
 import type { ActiveFault } from '../../contract/faults.js';
 import type { RecordedEvent, RecordedRequest } from '../../contract/history.js';
-import { MISSED_STEP_EVENT, TUNNEL_ACTION } from '../../contract/protocol.js';
+import { MISSED_STEP_EVENT, MISSING_REFERENCE_EVENT, TUNNEL_ACTION } from '../../contract/protocol.js';
 import { clip } from '../../util/text.js';
 
 /** What happened in a sandbox while a command ran. */
@@ -27,6 +27,7 @@ export function summarize({ requests, events, faults, failed }: Session): string
   return [
     ...notEmulated(requests),
     ...refusedTunnels(requests, failed),
+    ...missingReferences(events),
     ...firstFew(neverFired(faults)),
     ...firstFew(
       missed.map(({ resource, detail }) => `${resource} changed nothing: ${String(detail?.message)}`),
@@ -56,6 +57,18 @@ function refusedTunnels(requests: readonly RecordedRequest[], failed: boolean): 
     );
   }
   return lines;
+}
+
+/** What exists in the user's real project does not exist here, which is easily taken for a fault of the emulator. */
+function missingReferences(events: readonly RecordedEvent[]): string[] {
+  const problems = events
+    .filter(({ type }) => type === MISSING_REFERENCE_EVENT)
+    .map(({ detail }) => `${String(detail?.reference)} (${String(detail?.reason)})`);
+  if (problems.length === 0) return [];
+  return [
+    `Cloud Run could not use ${firstFew([...new Set(problems)]).join(', ')}. ` +
+      'Declare what your project already has in a --scenario file, or pass --lenient to skip these checks.',
+  ];
 }
 
 /** For example `a (3 times), b`. */

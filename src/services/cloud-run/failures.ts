@@ -5,17 +5,21 @@ import { DEFAULT_PORT, servingContainer } from './admission/container-defaults.j
 import type { Container, TaskTemplate } from './generated/types.js';
 import { parseImage } from './images.js';
 import { revisionLogUri } from './logs.js';
-import { idOf, parseName } from './names.js';
+import { idOf, locationOf, parseName } from './names.js';
 import type { Failure } from './records.js';
 import { secretsUsedBy, type SecretUse } from './secrets.js';
+
+export type Template = Pick<TaskTemplate, 'containers' | 'volumes' | 'serviceAccount' | 'vpcAccess'>;
 
 /** What is being deployed. */
 interface Subject {
   /** The name of the revision, the job or the execution. */
   readonly name: string;
   readonly project: Project;
-  readonly template: Pick<TaskTemplate, 'containers' | 'volumes' | 'serviceAccount'>;
+  readonly template: Template;
   readonly container: Container;
+  /** The secret that is at fault. Default: the first. */
+  readonly use?: SecretUse;
 }
 
 const TROUBLESHOOTING = 'https://cloud.google.com/run/docs/troubleshooting#container-failed-to-start';
@@ -32,8 +36,8 @@ function containerError(name: string, problem: string): Failure {
   return { ...rpcStatus('INTERNAL', `${problem} ${logs}`), revisionReason: 'HEALTH_CHECK_CONTAINER_ERROR' };
 }
 
-function secretError({ project, template }: Subject, problem: (version: string) => string): Failure {
-  const [{ field, secret, version } = NO_SECRET] = secretsUsedBy(template);
+function secretError({ project, template, use }: Subject, problem: (version: string) => string): Failure {
+  const { field, secret, version } = use ?? secretsUsedBy(template)[0] ?? NO_SECRET;
   const name = secret.includes('/') ? secret : `projects/${project.number}/secrets/${secret}`;
   const message = `${field}: ${problem(`${name}/versions/${version}`)}`;
   return { ...rpcStatus('INTERNAL', message), reason: 'SECRETS_ACCESS_CHECK_FAILED', inConfiguration: true };
@@ -79,6 +83,19 @@ const FAILURES = {
     ...rpcStatus('FAILED_PRECONDITION', 'Quota exceeded for total allowable CPU per project per region.'),
     reason: 'REVISION_FAILED',
   }),
+
+  'secret-disabled': (subject) =>
+    secretError(subject, (version) => `Secret Version [${version}] is in DISABLED state.`),
+
+  'connector-not-found'({ name, template }) {
+    const connector = template.vpcAccess?.connector ?? `${locationOf(name)}/connectors/connector`;
+    const message = `VPC connector ${connector} does not exist, or Cloud Run does not have permission to use it.`;
+    return {
+      ...rpcStatus('FAILED_PRECONDITION', message),
+      reason: 'VPC_NETWORK_NOT_FOUND',
+      inConfiguration: true,
+    };
+  },
 } satisfies Record<string, (subject: Subject) => Failure>;
 
 export type DeployReason = keyof typeof FAILURES;
@@ -94,11 +111,18 @@ export function deployFailure(
   world: World,
   reason: DeployReason,
   name: string,
-  template: Subject['template'],
+  template: Template,
+  use?: SecretUse,
 ): Failure {
   const { containers = [] } = template;
   const container = servingContainer(containers) ?? containers[0] ?? {};
-  return FAILURES[reason]({ name, project: projectOf(world, parseName(name).project), template, container });
+  return FAILURES[reason]({
+    name,
+    project: projectOf(world, parseName(name).project),
+    template,
+    container,
+    use,
+  });
 }
 
 /** How the owner of a revision reports that revision's failure. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, type TestContext } from 'vitest';
+import { expect, type TestContext } from 'vitest';
 import { startEmulator, type EmulatorOptions } from '../../../src/index.js';
 import { dryfleet } from '../../support/cli.js';
 import { withHttp, type TestSandbox } from '../../support/emulator.js';
@@ -27,8 +27,8 @@ export interface Workspace {
   ok(...args: string[]): Promise<Result>;
   apply(step?: number): Promise<Result>;
   expectEmptyPlan(step?: number): Promise<void>;
-  /** Apply, empty plan, step 2, empty plan, destroy; and nothing is left. */
-  cycle(): Promise<void>;
+  /** Apply, empty plan, step 2, empty plan, destroy; and nothing is left but the types that `outlives` matches. */
+  cycle(options?: { outlives?: RegExp }): Promise<void>;
 }
 
 /** The text of `test/fixtures/terraform/NAME.tf`. Each takes `-var step=1` or `2`. */
@@ -47,7 +47,7 @@ export async function workspace(
   const plugins = options.pluginDir ?? join(TOOLS, `google-${provider}`, 'plugins');
   need(context, existsSync(plugins) || undefined, `the google provider ${provider}`);
 
-  const folder = tempFolder({ 'main.tf': hcl, 'empty.tfrc': '' });
+  const folder = tempFolder({ 'main.tf': hcl, 'empty.tfrc': '' }, context);
   const env = cleanEnv({
     CHECKPOINT_DISABLE: '1',
     TF_CLI_ARGS: '-no-color',
@@ -58,7 +58,7 @@ export async function workspace(
   expect(init.code, init.output).toBe(0);
 
   const emulator = await startEmulator(options.emulator);
-  onTestFinished(() => emulator.close());
+  context.onTestFinished(() => emulator.close());
 
   const self: Workspace = {
     folder,
@@ -75,13 +75,14 @@ export async function workspace(
     async expectEmptyPlan(step = 1) {
       await self.ok('plan', '-detailed-exitcode', `-var=step=${step}`);
     },
-    async cycle() {
+    async cycle({ outlives } = {}) {
       for (const step of [1, 2]) {
         await self.apply(step);
         await self.expectEmptyPlan(step);
       }
       await self.ok('destroy', '-auto-approve', '-var=step=2');
-      expect((await emulator.resources()).map((resource) => resource.name)).toEqual([]);
+      const left = (await emulator.resources()).filter(({ type }) => !outlives?.test(type));
+      expect(left.map((resource) => resource.name)).toEqual([]);
     },
   };
   return self;

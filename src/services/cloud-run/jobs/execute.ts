@@ -4,6 +4,7 @@ import { elapsedSince, succeeded } from '../conditions.js';
 import { deployFailure, isDeployReason } from '../failures.js';
 import { withDigests } from '../images.js';
 import { executions, waves, type Execution, type Wave } from '../records.js';
+import { referenceFailure } from '../references.js';
 import { completeExecution, EXECUTE, saveExecution, wakeJob, withCompleted } from './executions.js';
 import { attemptSeconds, taskFailure, tasksFail } from './task-failures.js';
 
@@ -21,8 +22,11 @@ export function execute(world: World, name: string): void {
 
 function start(world: World, execution: Execution): void {
   const { name, failReason, template = {}, createTime } = execution;
-  if (isDeployReason(failReason)) {
-    completeExecution(world, execution, deployFailure(world, failReason, name, template));
+  const failure = isDeployReason(failReason)
+    ? deployFailure(world, failReason, name, template)
+    : referenceFailure(world, name, template);
+  if (failure) {
+    completeExecution(world, execution, failure);
     return;
   }
   const started: Execution = {

@@ -8,6 +8,7 @@ import type { Job as JobMessage } from '../generated/types.js';
 import type { Kind } from '../kind.js';
 import { run } from '../methods.js';
 import { executions, jobs, type Change, type Job } from '../records.js';
+import { referenceFailure } from '../references.js';
 import { JOB_RULES } from '../rules/job.js';
 import { enforce, type Context } from '../rules/subject.js';
 import { WORKLOAD_RULES, workloadOf } from '../rules/workload.js';
@@ -21,6 +22,8 @@ export const JOB_REASONS = [
   'secret-not-found',
   'secret-permission-denied',
   'quota-exceeded',
+  'secret-disabled',
+  'connector-not-found',
 ] as const;
 
 /** A task's reason leaves the job ready, and fails each of its executions. */
@@ -51,8 +54,11 @@ export const job: Kind<Job> = {
 
   reconcile(world, record, change, mayWait) {
     const { name, failReason, template } = record;
-    if (isDeployReason(failReason))
-      return { record, failure: deployFailure(world, failReason, name, template?.template ?? {}) };
+    const task = template?.template ?? {};
+    const failure = isDeployReason(failReason)
+      ? deployFailure(world, failReason, name, task)
+      : referenceFailure(world, name, task);
+    if (failure) return { record, failure };
     return mayWait ? awaitToken(world, record, change) : { record };
   },
 

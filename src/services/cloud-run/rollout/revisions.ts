@@ -9,6 +9,7 @@ import { revisionLogUri } from '../logs.js';
 import { run } from '../methods.js';
 import { collectionOf, idOf, parentOf } from '../names.js';
 import { revisions, type Failure, type Revision, type Revisioned } from '../records.js';
+import { referenceFailure } from '../references.js';
 import { newStamp } from '../stamps.js';
 
 export function revisionName(owner: string, id: string): string {
@@ -65,9 +66,10 @@ export function createRevision(world: World, owner: Revisioned, reason: DeployRe
 /** Makes a pending revision ready, or failed. */
 export function settleRevision(world: World, revision: Revision): Revision {
   if (revision.observedGeneration !== undefined) return revision;
-  const { name, failure } = revision;
+  const { name, template } = revision;
+  const failure = revision.failure ?? referenceFailure(world, name, template);
   const outcome = failure
-    ? { conditions: [failed(world, 'Ready', failure)] }
+    ? { failure, conditions: [failed(world, 'Ready', failure)] }
     : { conditions: readyConditions(world, revision), containers: withDigests(revision.containers) };
   world.emit(`run.revision.${failure ? 'failed' : 'ready'}`, name, failure && { message: failure.message });
   return revisions(world).put(name, { ...revision, ...outcome, reconciling: false, observedGeneration: '1' });

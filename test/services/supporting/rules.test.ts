@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { useSandbox } from '../../support/emulator.js';
+import { PLACE, refusalIn } from './support.js';
+
+const cloud = useSandbox();
+
+const SECRET = 'POST /secretmanager/v1/projects/p/secrets?secretId=s';
+const CONNECTOR = `POST /vpcaccess/v1/${PLACE}/connectors?connectorId=bridge`;
+const FILESTORE = `POST /file/v1/${PLACE}-b/instances?instanceId=files`;
+const REPOSITORY = `POST /artifactregistry/v1/${PLACE}/repositories?repositoryId=images`;
+const JOB = `POST /cloudscheduler/v1/${PLACE}/jobs`;
+const SUBSCRIPTION = 'PUT /pubsub/v1/projects/p/subscriptions/sub';
+const TRIGGER = `POST /eventarc/v1/${PLACE}/triggers?triggerId=t`;
+const INSTANCE = 'POST /sql/v1beta4/projects/p/instances';
+const BUCKET = 'POST /storage/v1/b?project=p';
+
+const replication = { automatic: {} };
+const range = { ipCidrRange: '10.8.0.0/28' };
+const share = { fileShares: [{ name: 's', capacityGb: 1024 }], networks: [{ network: 'default' }] };
+const job = { name: `${PLACE}/jobs/j`, schedule: '* * * * *', httpTarget: { uri: 'https://example.com/' } };
+const topic = 'projects/other/topics/t';
+const tier = 'db-f1-micro';
+
+test.each<[string, string, object]>([
+  ['400 replication: is required', SECRET, {}],
+  ['400 replication: exactly one', SECRET, { replication: {} }],
+  [
+    '400 replication.user_managed.replicas',
+    SECRET,
+    { replication: { userManaged: { replicas: [{ location: 'moon' }] } } },
+  ],
+  [
+    '400 topics: must be set',
+    SECRET,
+    { replication, rotation: { nextRotationTime: '2099-01-01T00:00:00Z' } },
+  ],
+  ['400 version_aliases', SECRET, { replication, versionAliases: { current: 1 } }],
+  ['400 labels: Label key', SECRET, { replication, labels: { Team: 'web' } }],
+  ['400 Invalid JSON payload received. Unknown name "colour"', SECRET, { replication, colour: 'red' }],
+  ["400 Invalid id 's.1'", `${SECRET}.1`, { replication }],
+  ["400 Invalid id 'abc'", 'POST /iam/v1/projects/p/serviceAccounts', { accountId: 'abc' }],
+  ['400 project_id', 'POST /cloudresourcemanager/v1/projects', { projectId: 'UPPER-CASE' }],
+  [
+    '403 Not found or permission denied for service(s): run',
+    'POST /serviceusage/v1/projects/p/services/run:enable',
+    {},
+  ],
+  ["400 Invalid id 'bridge-with-a-name-too-long'. Connector ID", `${CONNECTOR}-with-a-name-too-long`, range],
+  ['403 Location moon is not found', CONNECTOR.replace('us-central1', 'moon'), range],
+  ['400 ip_cidr_range: exactly one', CONNECTOR, { ...range, subnet: { name: 's' } }],
+  ['400 ip_cidr_range: must be a /28', CONNECTOR, { ipCidrRange: '10.8.0.0/24' }],
+  ['400 min_instances: must be less', CONNECTOR, { ...range, minInstances: 3, maxInstances: 3 }],
+  ['400 max_instances: must be between 3 and 10', CONNECTOR, { ...range, maxInstances: 11 }],
+  ['400 tier: is required', FILESTORE, share],
+  ['400 file_shares.capacity_gb', FILESTORE, { ...share, tier: 'BASIC_SSD' }],
+  ['400 format: is required', REPOSITORY, {}],
+  ['400 remote_repository_config', REPOSITORY, { format: 'docker', mode: 'REMOTE_REPOSITORY' }],
+  [
+    '404 KeyRing',
+    `POST /cloudkms/v1/${PLACE}/keyRings/r/cryptoKeys?cryptoKeyId=k`,
+    { purpose: 'ENCRYPT_DECRYPT' },
+  ],
+  ['400 The provided schedule or timezone', JOB, { ...job, schedule: '61 * * * *' }],
+  ['400 The provided schedule or timezone', JOB, { ...job, schedule: '* * * * * *' }],
+  ['400 The provided schedule or timezone', JOB, { ...job, timeZone: 'Moon/Base' }],
+  ['400 name: must have the form', JOB, { ...job, name: 'projects/p/locations/us-east1/jobs/j' }],
+  ['400 http_target: exactly one', JOB, { ...job, httpTarget: undefined }],
+  [
+    '400 http_target.body',
+    JOB,
+    { ...job, httpTarget: { ...job.httpTarget, httpMethod: 'GET', body: 'e30=' } },
+  ],
+  ['400 attempt_deadline', JOB, { ...job, attemptDeadline: '3600s' }],
+  ["400 Invalid id 'google'", 'PUT /pubsub/v1/projects/p/topics/google', {}],
+  ['404 Resource not found (resource=t)', SUBSCRIPTION, { topic: 'projects/p/topics/t' }],
+  ['400 ack_deadline_seconds', SUBSCRIPTION, { topic, ackDeadlineSeconds: 601 }],
+  [
+    '400 message_retention_duration: cannot be greater',
+    SUBSCRIPTION,
+    { topic, expirationPolicy: { ttl: '86400s' } },
+  ],
+  [
+    '400 push_config.push_endpoint',
+    SUBSCRIPTION,
+    { topic, pushConfig: { pushEndpoint: 'http://example.com' } },
+  ],
+  ['400 event_filters', TRIGGER, { destination: { cloudRun: { service: 'web' } } }],
+  ['400 Invalid request: Missing parameter: Tier', INSTANCE, { name: 'db' }],
+  [
+    '400 Invalid request: Invalid Tier (db-f1-micro) for (ENTERPRISE_PLUS)',
+    INSTANCE,
+    { name: 'db', databaseVersion: 'POSTGRES_16', settings: { tier } },
+  ],
+  [
+    '400 Invalid request: At least one of Public IP',
+    INSTANCE,
+    { name: 'db', settings: { tier, ipConfiguration: { ipv4Enabled: false } } },
+  ],
+  [
+    '404 The Cloud SQL instance does not exist',
+    INSTANCE,
+    { name: 'db', masterInstanceName: 'main', settings: { tier } },
+  ],
+  ["400 Invalid id 'Upper'", BUCKET, { name: 'Upper' }],
+  ['400 The specified location constraint', BUCKET, { name: 'files', location: 'moon' }],
+  ['400 Required parameter: project', 'POST /storage/v1/b', { name: 'files' }],
+])('%s', async (expected, route, body) => {
+  const [method, path] = route.split(' ');
+  expect(refusalIn(await cloud.call(method!, path!, body)).slice(0, expected.length)).toBe(expected);
+  expect(await cloud.resources()).toEqual([]);
+});
