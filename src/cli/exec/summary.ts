@@ -19,6 +19,9 @@ const REGISTRY = /^(registry\.(terraform\.io|opentofu\.org)|releases\.hashicorp\
 const HARMLESS =
   /^(openidconnect\.googleapis\.com|business(\.[\w-]+)?\.aliyuncs\.com|checkpoint-api\.hashicorp\.com):/;
 
+/** gcloud asks whether it runs on a VM, even when it is told not to. */
+const METADATA_PROBE = /^\/computeMetadata\//;
+
 const MAX_NAMED = 10;
 
 /** What the user should know once the command has ended. */
@@ -37,6 +40,7 @@ export function summarize({ requests, events, faults, failed }: Session): string
 
 function notEmulated(requests: readonly RecordedRequest[]): string[] {
   const calls = requests.flatMap(({ action, method, path, error, fault }) => {
+    if (METADATA_PROBE.test(path)) return [];
     const named = /^dryfleet does not emulate (.*?)\.?$/s.exec(error?.message ?? '')?.[1];
     return fault === undefined ? (named ?? (action.endsWith('.unknown') ? `${method} ${path}` : [])) : [];
   });

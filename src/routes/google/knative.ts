@@ -6,6 +6,12 @@ const IN_PATH = /^\/run\/([^/]+)(\/.*)$/;
 /** `us-central1-run.googleapis.com`, or a region glued onto whatever host gcloud was given. */
 const IN_HOST = /^([\w-]{1,100})-run\.|^([a-z]+-[a-z]+\d+|global)-/;
 
+/** The global endpoint stands for every region. */
+function locationIn(host: string): string | undefined {
+  const [, named, glued] = IN_HOST.exec(host) ?? [];
+  return host.startsWith('run.') ? '-' : (named ?? glued);
+}
+
 export function isKnative({ path }: HttpRequest): boolean {
   return path.startsWith('/apis/') || path.startsWith('/run/');
 }
@@ -14,8 +20,7 @@ export function isKnative({ path }: HttpRequest): boolean {
 export const knativeWire: Wire = {
   async decode(request) {
     const [, inPath, path = request.path] = IN_PATH.exec(request.path) ?? [];
-    const [, named, glued] = IN_HOST.exec(request.headers.host ?? '') ?? [];
-    const location = inPath ?? named ?? glued;
+    const location = inPath ?? locationIn(request.headers.host ?? '');
     const exchange = await googleWire.decode({ ...request, path });
     if (location === undefined) return exchange;
     const { call } = exchange;

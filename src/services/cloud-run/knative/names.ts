@@ -26,7 +26,7 @@ const MAX_ID = 128;
 export function memberName(world: World, collection: Collection, { params }: Input): string {
   const { project, namespace, location, ...rest } = params;
   const id = segment(Object.values(rest)[0]);
-  const locations = location === undefined ? [DEFAULT_REGION, ...REGIONS.keys(), GLOBAL] : [location];
+  const locations = location === undefined ? [DEFAULT_REGION, ...REGIONS.keys(), GLOBAL] : [homeOf(location)];
   const task = collection === 'tasks' ? `/tasks/${id}` : '';
   const paths = task ? pathsFor('executions', id.replace(/-task\d+$/, '')) : pathsFor(collection, id);
   const names = locations.flatMap((region) =>
@@ -41,7 +41,7 @@ export function createdName(world: World, collection: Collection, { params, body
   const label = isObject(metadata.labels) ? metadata.labels['cloud.googleapis.com/location'] : undefined;
   const location = params.location ?? (typeof label === 'string' ? label : DEFAULT_REGION);
   const id = typeof metadata.name === 'string' ? metadata.name : '';
-  return `${parentIn(world, params, location)}/${collection}/${id}`;
+  return `${parentIn(world, params, homeOf(location))}/${collection}/${id}`;
 }
 
 /** A list that names no region is of them all. A selector that names an owner narrows it to that owner. */
@@ -66,6 +66,11 @@ function pathsFor(collection: Collection, id: string): string[] {
   const prefixes = id.length > MAX_ID ? [] : [...id.matchAll(/-/g)].map(({ index }) => id.slice(0, index));
   const kinds = collection === 'revisions' ? ['services', 'workerPools'] : ['jobs'];
   return kinds.flatMap((kind) => [ANY, ...prefixes].map((owner) => `${kind}/${owner}/${collection}/${id}`));
+}
+
+/** The global endpoint lists every region, and holds only multi-region services itself. */
+function homeOf(location: string): string {
+  return location === ANY ? GLOBAL : location;
 }
 
 function parentIn(world: World, params: Input['params'], location: string): string {

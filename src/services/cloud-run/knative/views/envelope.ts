@@ -39,6 +39,7 @@ export function envelope(
   const { project, location } = parseName(name);
   const namespace = projectOf(world, project).number;
   const group = groupOf(kind);
+  const authors = kind === 'WorkerPool' ? SERVING : group;
   const metadata: ObjectMeta = {
     name: idOf(name),
     namespace,
@@ -51,8 +52,8 @@ export function envelope(
     labels: defined({ ...labels, 'cloud.googleapis.com/location': location }),
     annotations: defined({
       ...annotations,
-      [`${group}/creator`]: creator,
-      [`${group}/lastModifier`]: lastModifier,
+      [`${authors}/creator`]: creator,
+      [`${authors}/lastModifier`]: lastModifier,
     }),
   };
   return { apiVersion: `${group}/v1`, kind, metadata };

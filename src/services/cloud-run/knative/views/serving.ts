@@ -14,8 +14,8 @@ export function serviceView(world: World, record: Service): v1.Service {
   const labels = { ...metadata.labels, [`${RUN}/multi-region-id`]: multiRegionSettings?.multiRegionId };
   const annotations = {
     ...metadata.annotations,
-    // gcloud waits for this operation, instead of polling the service.
-    [`${RUN}/operation-id`]: lastOperation && idOf(lastOperation),
+    // gcloud waits for this operation in the region that it called. With none, it polls the service.
+    [`${RUN}/operation-id`]: lastOperation && !multiRegionSettings ? idOf(lastOperation) : undefined,
     [`${RUN}/ingress-status`]: ingress && INGRESS.write(ingress),
     [`${RUN}/urls`]: urls.length > 0 ? JSON.stringify(urls) : undefined,
   };
@@ -25,7 +25,7 @@ export function serviceView(world: World, record: Service): v1.Service {
     status: {
       ...latestRevisions(record),
       ...routing(record),
-      conditions: readiness(record, ['ConfigurationsReady', 'RoutesReady']),
+      conditions: [...readiness(record, ['ConfigurationsReady', 'RoutesReady']), ...regionConditions(record)],
     },
   };
 }
@@ -97,6 +97,15 @@ function halfOf(world: World, kind: 'Configuration' | 'Route', record: Service):
     [`${SERVING}/serviceUid`]: record.uid,
   };
   return envelope(world, kind, record, { labels });
+}
+
+/** gcloud prints the message of each as the address in that region. */
+function regionConditions({ multiRegionSettings, terminalCondition = {}, urls }: Service): v1.Condition[] {
+  return (multiRegionSettings?.regions ?? []).map((region) => ({
+    ...conditionToV1(terminalCondition),
+    type: `MultiRegionReady/${region}`,
+    message: terminalCondition.message ?? urls?.find((url) => url.includes(`.${region}.`)),
+  }));
 }
 
 function asReady(record: Service, type: string): v1.Condition[] {
