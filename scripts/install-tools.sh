@@ -23,3 +23,10 @@ install tofu opentofu=1.11.5
 install google-7.33 terraform-provider-google=7.33.0
 install google-4.55 terraform-provider-google=4.55.0
 install gcloud google-cloud-sdk=588
+
+# Google's Python clients are not on conda-forge, so pip puts them into a Python of their own.
+install python python=3.12 pip
+if [ ! -f "$tools/python/.clients-installed" ]; then
+  "$tools/python/bin/python" -m pip install --quiet google-cloud-run==0.16.2 google-cloud-compute==1.56.0
+  touch "$tools/python/.clients-installed"
+fi

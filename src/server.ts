@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { EmulatorOptions } from './contract/options.js';
 import { sharePort } from './listener/listener.js';
-import { PROTOCOLS } from './listener/protocols.js';
+import { protocolsFor } from './listener/protocols.js';
 import { accessFrom, warnIfExposed, type Access } from './routes/access.js';
 import { bareApp } from './routes/app.js';
 import { browserGuard } from './routes/browser-guard.js';
@@ -70,7 +70,7 @@ function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {
     throw new ApiError(404, undefined, `The method ${clip(method)} is not served.`);
   });
   app.server.on('connect', (request, socket) => refuseTunnel(sandboxes, request, socket));
-  const endConnections = sharePort(app.server, PROTOCOLS);
+  const endConnections = sharePort(app.server, protocolsFor(sandboxes));
   app.addHook('preClose', (done) => {
     sandboxes.close();
     endConnections();

@@ -1,12 +1,4 @@
-import { readFileSync } from 'node:fs';
-
-/** A namespace, message or enum in the `protos.json` of one of Google's Node clients. */
-interface ProtoNode {
-  readonly nested?: Readonly<Record<string, ProtoNode>>;
-  readonly fields?: Readonly<Record<string, { readonly type: string }>>;
-  readonly oneofs?: Readonly<Record<string, { readonly oneof: readonly string[] }>>;
-  readonly values?: Readonly<Record<string, number>>;
-}
+import { readDefinitions, type ProtoNode } from './proto-tree.js';
 
 /** What a discovery document does not say of a field. */
 export interface ProtoField {
@@ -21,9 +13,8 @@ export type Protos = (message: string, field: string) => ProtoField | undefined;
 const SHARED_PACKAGES = ['google.iam.v1', 'google.longrunning', 'google.rpc', 'google.type'];
 
 export function readProtos(file: string, ownPackage: string): Protos {
-  const root = JSON.parse(readFileSync(file, 'utf8')) as ProtoNode;
-  const find = (name: string): ProtoNode | undefined =>
-    name.split('.').reduce<ProtoNode | undefined>((node, part) => node?.nested?.[part], root);
+  const definitions = readDefinitions([file]);
+  const find = (name: string): ProtoNode | undefined => definitions.get(name);
 
   return (message, name) => {
     const scope = [ownPackage, ...SHARED_PACKAGES].find((candidate) => find(`${candidate}.${message}`));

@@ -1,7 +1,17 @@
+import type { Sandboxes } from '../sandbox/sandboxes.js';
 import type { Protocol } from './listener.js';
 
 /** What the port speaks besides HTTP/1. Each is loaded when its first client connects. */
-export const PROTOCOLS: readonly Protocol[] = [
-  // A handshake record. The alicloud provider has no variable that switches HTTPS off.
-  { opening: Buffer.from([0x16]), load: async (accept) => (await import('./tls.js')).tlsHandler(accept) },
-];
+export function protocolsFor(sandboxes: Sandboxes): Protocol[] {
+  return [
+    // A handshake record. The alicloud provider has no variable that switches HTTPS off.
+    { opening: Buffer.from([0x16]), load: async (accept) => (await import('./tls.js')).tlsHandler(accept) },
+    {
+      opening: Buffer.from('PRI * HTTP/2.0'),
+      async load() {
+        const { serveGrpc } = await import('../routes/grpc/server.js');
+        return (socket) => serveGrpc(sandboxes, socket);
+      },
+    },
+  ];
+}

@@ -23,7 +23,7 @@ export async function deliverBadly(
 }
 
 /** A TCP reset, which is what clients' retry rules look for. A TLS socket can only be closed. */
-function resetConnection(socket: Socket): void {
+export function resetConnection(socket: Socket): void {
   try {
     socket.resetAndDestroy();
   } catch {

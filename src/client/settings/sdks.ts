@@ -1,6 +1,7 @@
 import type { ClientOptions } from '../../contract/client-options.js';
 import { alibabaRegion, FAKE_SECRET } from './alibaba.js';
 import { googlePlace } from './google.js';
+import { googleGrpcOptions } from './grpc.js';
 import type { Target } from './target.js';
 
 const SDKS: { [Kind in keyof ClientOptions]: (target: Target) => ClientOptions[Kind] } = {
@@ -15,6 +16,7 @@ const SDKS: { [Kind in keyof ClientOptions]: (target: Target) => ClientOptions[K
       projectId: googlePlace(process.env).project,
     };
   },
+  'google-grpc': googleGrpcOptions,
   'alibaba-openapi': ({ url, credential }) => ({
     endpoint: new URL(url).host,
     protocol: 'http',

@@ -64,6 +64,12 @@ export function rpcCodeOf({ code, httpStatus }: ApiError): RpcCode {
   );
 }
 
+/** The `google.rpc.Status` of a refusal, without its details. */
+export function rpcStatusOf(error: ApiError): RpcStatus {
+  const code = rpcCodeOf(error);
+  return rpcStatus(code, error.message || CODES[code][2]);
+}
+
 /** The envelope of every Google API but Compute Engine. */
 export function googleErrorBody(error: ApiError): object {
   const code = rpcCodeOf(error);

@@ -1,0 +1,45 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { GoogleGrpcOptions } from '../../contract/client-options.js';
+import { SANDBOX_HEADER } from '../../contract/protocol.js';
+import { googlePlace } from './google.js';
+import type { Target } from './target.js';
+
+interface Grpc {
+  readonly credentials: { createInsecure(): unknown };
+}
+
+interface Invocation {
+  readonly metadata: { set(key: string, value: string): void };
+}
+
+export function googleGrpcOptions({ url, sandbox, credential }: Target): GoogleGrpcOptions {
+  const { hostname, port } = new URL(url);
+  return {
+    apiEndpoint: hostname,
+    port: Number(port || 80),
+    sslCreds: clientsGrpc().credentials.createInsecure(),
+    apiKey: credential,
+    projectId: googlePlace(process.env).project,
+    'grpc.callInvocationTransformer'(call: Invocation): Invocation {
+      call.metadata.set(SANDBOX_HEADER, sandbox);
+      return call;
+    },
+    'grpc.enable_http_proxy': 0,
+    // A connection of its own, so that a `reset` fault in one sandbox does not cut the calls of another.
+    'grpc.use_local_subchannel_pool': 1,
+  } as unknown as GoogleGrpcOptions;
+}
+
+/** gRPC takes only credentials that the same copy of it has made, so this follows the client's own imports. */
+function clientsGrpc(): Grpc {
+  for (const start of [join(process.cwd(), 'package.json'), import.meta.url]) {
+    try {
+      const client = createRequire(start).resolve('@google-cloud/run');
+      return createRequire(createRequire(client).resolve('google-gax'))('@grpc/grpc-js') as Grpc;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
+    }
+  }
+  throw new Error('The client options "google-grpc" need the package @google-cloud/run. Install it first.');
+}
