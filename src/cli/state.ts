@@ -22,7 +22,10 @@ export function stateCommand(): Command {
 
 async function save(file: string, flags: ControlFlags): Promise<void> {
   const text = JSON.stringify(await sandboxOf(flags).state.save());
-  if (file === '-') return print(text);
+  if (file === '-') {
+    print(text);
+    return;
+  }
   // Only its owner may read it, since it holds the payloads of emulated secrets.
   writeFileSync(file, `${text}\n`, { mode: 0o600 });
   printResult(flags, { saved: file }, `Saved sandbox "${flags.sandbox}" to ${file}.`);

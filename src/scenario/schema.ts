@@ -52,7 +52,11 @@ const stepSchema = z
 export const scenarioSchema = z.strictObject({
   $schema: z.string().optional(),
   description: z.string().optional(),
-  seed: z.union([z.string(), z.number()]).optional().describe('What generated ids and chances derive from.'),
+  seed: z
+    .union([z.string(), z.number()])
+    .transform(String)
+    .optional()
+    .describe('What generated ids and chances derive from.'),
   pace: z.enum(PACES).optional().describe('How simulated time passes.'),
   speed: z.number().positive().max(MAX_SPEED).optional().describe('How much faster the realistic pace runs.'),
   lenient: z.boolean().optional().describe('Lets unknown fields and missing references pass.'),
@@ -83,6 +87,7 @@ export type CheckedScenario = z.infer<typeof scenarioSchema>;
 export function scenarioJsonSchema(): object {
   const schema = z.toJSONSchema(scenarioSchema, {
     target: 'draft-7',
+    io: 'input',
     unrepresentable: 'any',
     override({ jsonSchema: { properties = {} } }) {
       for (const [key, property] of Object.entries(properties)) {

@@ -28,6 +28,12 @@ export interface Source {
 const MAX_REPORTED = 10;
 const STARTS_AS_JSON = /^\s*(\/[/*]|\{\s*["/])/;
 
+/** What pasting from a web page or a chat leaves behind. YAML would fail on it with a message about something else. */
+const PASTED: readonly (readonly [pattern: RegExp, message: string])[] = [
+  [/^```/m, 'This line is a Markdown code fence. Remove it.'],
+  [/^[ -]*("?[\w$]+"?:)?\u00A0/m, 'This line has a no-break space where a plain space is needed.'],
+];
+
 export function objectSource(value: unknown): Source {
   return { value: structuredClone(value), refusal: (mistakes) => refusal(mistakes, () => 'scenario') };
 }
@@ -46,7 +52,7 @@ export function textSource(file: string, written: string): Source {
     prettyErrors: false,
     logLevel: 'error',
   });
-  const [offset, problem] = syntaxProblem(document) ?? [];
+  const [offset, problem] = textProblem(text) ?? syntaxProblem(document) ?? [];
   if (offset !== undefined) throw new Error(`${place(offset)}: ${problem ?? ''}`);
   try {
     return {
@@ -64,8 +70,17 @@ function keepInfinite(_key: string, value: unknown): unknown {
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 
-function syntaxProblem(document: Document): [offset: number, message: string] | undefined {
-  let found: [number, string] | undefined;
+type Problem = [offset: number, message: string];
+
+function textProblem(text: string): Problem | undefined {
+  // Likelier a failed export than a wish for no faults, and a test run without its faults would pass.
+  if (text.trim() === '') return [0, 'The file is empty.'];
+  const [pattern, message = ''] = PASTED.find(([each]) => each.test(text)) ?? [];
+  return pattern && [text.search(pattern), message];
+}
+
+function syntaxProblem(document: Document): Problem | undefined {
+  let found: Problem | undefined;
   visit(document, {
     Alias(_key, alias) {
       if (alias.resolve(document)) return;

@@ -99,7 +99,7 @@ function refuseName(name: string, creates: readonly Action[]): never {
   const forms = creates
     .flatMap(({ routes }) => routes.map((route) => templateOf(route).join('/')))
     .flatMap((path) => /\bprojects\/.*/.exec(path)?.[0] ?? [])
-    .map((path) => `${path.replace(/\{\w+\}/g, '*')}/*`);
+    .map((path) => path.replace(/\{\w+\}/g, '*').replace(/(\/\*)?$/, '/*'));
   const shape = name.split('/').map((segment, index) => (index % 2 === 1 ? '*' : segment));
   throw new Error(
     `No emulated action creates "${clip(name)}". The nearest forms of a name are: ` +

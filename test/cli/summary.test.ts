@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { summarize } from '../../src/cli/exec/summary.js';
 import { dryfleet } from '../support/cli.js';
 import { tempFolder } from '../support/process.js';
 
@@ -35,4 +36,18 @@ test('exec ends with what was not emulated, the tunnels that matter, and what ne
     'dryfleet: fault-2 never fired: fail on run.jobs.create */migrate',
     'dryfleet: timeline[0] changed nothing: There is no group or application "web".',
   ]);
+});
+
+test("a preset's rules are named only if none of them fired", () => {
+  const rule = (id: string, fired: number) => ({ id, fired, effect: { type: 'reset' } }) as const;
+  const lines = (fired: number) =>
+    summarize({
+      requests: [],
+      events: [],
+      faults: [rule('a', fired), rule('b', 0), rule('own', 0)],
+      presetRules: ['a', 'b'],
+      failed: false,
+    });
+  expect(lines(1)).toEqual(['own never fired: reset on *']);
+  expect(lines(0)).toHaveLength(3);
 });

@@ -55,7 +55,7 @@ test.for<[string, string | Buffer]>([
   expect(await read(content)).toEqual(UNDERSTOOD);
 });
 
-test('an empty file is an empty scenario', async () => {
+test('a file of comments is an empty scenario', async () => {
   expect(await read('# nothing yet\n')).toEqual({});
 });
 
@@ -131,6 +131,9 @@ describe('a mistake is reported with its place', () => {
       ':3:17: YAML reads */web as an alias. Put a pattern in quotes: "*/web".',
     ],
     ['a key given twice', `${CLEAN}pace: instant\n`, ':11:1: Map keys must be unique'],
+    ['an empty file', '', 's.yaml:1:1: The file is empty.'],
+    ['a code fence', `\`\`\`yaml\n${CLEAN}\`\`\``, ':1:1: This line is a Markdown code fence.'],
+    ['a no-break space', CLEAN.replace('times: ', 'times:\u00A0'), ':6:1: This line has a no-break space'],
     ['tabs', 'faults:\n\t- effect: {}\n', ':2:1: Tabs are not allowed as indentation'],
     ['two documents', `${CLEAN}---\npace: instant\n`, ':11:1: A scenario is one YAML document'],
     ['a node that holds itself', 'faults: &a [*a]\n', 's.yaml: Converting circular structure'],

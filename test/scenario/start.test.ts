@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { Scenario } from '../../src/index.js';
+import type { Scenario, StartResource } from '../../src/index.js';
+import { SUBJECTS } from '../faults/subjects.js';
 import { jobSpec, PARENT, runClient, spec } from '../services/cloud-run/support.js';
 import { withHttp } from '../support/emulator.js';
 import { started } from './support.js';
@@ -82,6 +83,40 @@ test('an entry can make any call, and quote an earlier answer', async () => {
   );
 });
 
+test.for<StartResource>([
+  { name: 'projects/p/secrets/db', body: { replication: { automatic: {} } } },
+  { name: `${PARENT}/connectors/egress`, body: { network: 'default', ipCidrRange: '10.8.0.0/28' } },
+  { name: `${PARENT}/keyRings/ring` },
+  { name: `${PARENT}/repositories/images`, body: { format: 'DOCKER' } },
+  { name: 'projects/p/topics/events' },
+  { name: 'projects/p/global/networks/private', body: { autoCreateSubnetworks: false } },
+  {
+    name: 'projects/p/instances/db',
+    body: { databaseVersion: 'POSTGRES_15', settings: { tier: 'db-f1-micro' } },
+  },
+  { name: 'projects/p/serviceAccounts/runner@p.iam.gserviceaccount.com', body: { accountId: 'runner' } },
+  {
+    name: `${PARENT}/jobs/tick`,
+    action: 'cloudscheduler.jobs.create',
+    body: { schedule: '* * * * *', httpTarget: { uri: 'https://example.com/' } },
+  },
+])('declares $name', async (entry) => {
+  const cloud = await started({ scenario: { resources: [entry] } });
+  expect((await cloud.resources()).map(({ name, state }) => [name, state])).toContainEqual([
+    entry.name,
+    'ready',
+  ]);
+});
+
+test('declares a bucket, whose path does not hold its name', async () => {
+  const resources = [
+    { action: 'storage.buckets.insert', params: { project: 'p' }, body: { name: 'assets' } },
+  ];
+  expect((await (await started({ scenario: { resources } })).ok('GET', '/storage/v1/b/assets')).name).toBe(
+    'assets',
+  );
+});
+
 describe('presets', () => {
   const preset = async (name: string) => {
     const cloud = await started({ scenario: name, pace: 'manual' });
@@ -119,10 +154,15 @@ describe('presets', () => {
     expect((await run.call('GET', 'services/web')).status).toBe(200);
   });
 
-  test('bad-deploy fails a deploy', async () => {
-    const { cloud, run } = await preset('bad-deploy');
-    const operation = await run.create('services/web');
-    await cloud.clock.advance(3600);
-    expect((await run.poll(operation)).error.message).toContain('failed to start');
-  });
+  test.for(SUBJECTS.filter(({ api }) => api !== 'ASM'))(
+    'bad-deploy accepts a deploy to $api, which does not come up',
+    async (subject) => {
+      const cloud = await started({ scenario: 'bad-deploy' });
+      const create = await subject.prepare(cloud);
+      expect((await create()).status).toBe(200);
+      expect((await cloud.resources()).find(({ name }) => name === subject.name)?.state).toMatch(
+        /failed|pending/,
+      );
+    },
+  );
 });

@@ -9,6 +9,8 @@ export interface Session {
   readonly requests: readonly RecordedRequest[];
   readonly events: readonly RecordedEvent[];
   readonly faults: readonly ActiveFault[];
+  /** The ids of the rules that came from a preset. */
+  readonly presetRules?: readonly string[];
   readonly failed: boolean;
 }
 
@@ -25,13 +27,16 @@ const METADATA_PROBE = /^\/computeMetadata\//;
 const MAX_NAMED = 10;
 
 /** What the user should know once the command has ended. */
-export function summarize({ requests, events, faults, failed }: Session): string[] {
+export function summarize({ requests, events, faults, presetRules = [], failed }: Session): string[] {
+  // A preset has rules for every API, and has done its job if one of them fired.
+  const presetFired = faults.some(({ id, fired }) => fired > 0 && presetRules.includes(id));
+  const awaited = faults.filter(({ id }) => !presetFired || !presetRules.includes(id));
   const missed = events.filter(({ type }) => type === MISSED_STEP_EVENT);
   return [
     ...notEmulated(requests),
     ...refusedTunnels(requests, failed),
     ...missingReferences(events),
-    ...firstFew(neverFired(faults)),
+    ...firstFew(neverFired(awaited)),
     ...firstFew(
       missed.map(({ resource, detail }) => `${resource} changed nothing: ${String(detail?.message)}`),
     ),

@@ -9,7 +9,7 @@ const DEFAULTS: readonly FaultEffect[] = [
   { type: 'error', httpStatus: 503 },
   { type: 'delay', ms: 5000 },
   { type: 'throttle', perMinute: 0 },
-  { type: 'stale-read', seconds: 3600 },
+  { type: 'stale-read', seconds: 10 },
   { type: 'stall', polls: 2, seconds: 20 },
 ];
 

@@ -4,7 +4,7 @@ import type { ExploreFlags } from '../explore.js';
 import { envOptions } from '../options.js';
 import type { Copies } from './copies.js';
 import { refuseSharedState } from './state-safety.js';
-import { Processes, type RunResult } from './processes.js';
+import { lastLines, Processes, type RunResult } from './processes.js';
 
 /** What all the runs of one exploration share. */
 export interface Lab {
@@ -24,6 +24,8 @@ export interface Bench {
   /** Runs `--check`, if there is one. */
   check(timeout: number | undefined): Promise<RunResult | undefined>;
 }
+
+const SHOWN_LINES = 40;
 
 /** Variables that say where a tool reads or writes in the folder. */
 const PATH_VARIABLES = ['TF_DATA_DIR', 'INIT_CWD'];
@@ -68,6 +70,6 @@ export function requireSuccess(
   if (result === undefined || result.exitCode === 0) return;
   const how = result.exitCode === null ? 'ran out of time' : `exited with ${result.exitCode}`;
   throw new Error(
-    [`${what} ${how} with no fault injected:`, result.output.trimEnd() || '(no output)', ...hints].join('\n'),
+    [`${what} ${how} with no fault injected:`, ...lastLines(result.output, SHOWN_LINES), ...hints].join('\n'),
   );
 }

@@ -17,6 +17,15 @@ const KEPT_OUTPUT = 32_768;
 const DRAIN_MS = 100;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+/** The last lines of some output that are not blank, fit to be shown. */
+export function lastLines(output: string, count: number): string[] {
+  const lines = output
+    .replaceAll('\t', '  ')
+    .split(/\r\n?|\n/)
+    .filter((line) => line.trim() !== '');
+  return lines.length > count ? ['…', ...lines.slice(-count)] : lines;
+}
+
 /** The commands of one trial. Each leads a process group, so that all that it starts can be ended with it. */
 export class Processes {
   readonly #started: ChildProcess[] = [];

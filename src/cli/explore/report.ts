@@ -6,6 +6,7 @@ import { shellQuote } from '../quote.js';
 import { tableText } from '../table.js';
 import type { Difference } from './expectation.js';
 import { idOf } from './plan.js';
+import { lastLines } from './processes.js';
 import { isFinding, VERDICTS, type Trial } from './trial.js';
 
 export interface ReportedTrial extends Trial {
@@ -15,7 +16,7 @@ export interface ReportedTrial extends Trial {
   readonly reproduce: string;
 }
 
-const SHOWN_LINES = 25;
+const SHOWN_LINES = 12;
 const SHOWN_DIFFERENCES = 10;
 
 export const isNewFinding = (trial: ReportedTrial): boolean => isFinding(trial) && !trial.accepted;
@@ -36,6 +37,7 @@ export function reproduction(trial: Trial, argv: readonly string[], flags: Explo
   };
   const switches = {
     lenient: flags.lenient,
+    'enforce-secret-access': flags.enforceSecretAccess,
     'no-proxy': !flags.proxy,
     'allow-existing-state': flags.allowExistingState,
   };
@@ -77,12 +79,7 @@ export function detailsOf({ differences, runs, reproduce }: ReportedTrial): stri
     ...(hidden > 0 ? [`and ${counted(hidden, 'more difference')}`] : []),
     ...runs.map(({ step, exitCode, output }) => {
       const heading = `${step}: ${exitCode === null ? 'ran out of time' : `exit ${exitCode}`}`;
-      const lines = output
-        .replaceAll('\t', '  ')
-        .split(/\r\n?|\n/)
-        .filter((line) => line.trim() !== '');
-      const shown = lines.length > SHOWN_LINES ? ['…', ...lines.slice(-SHOWN_LINES)] : lines;
-      return [heading, ...shown.map((line) => `  ${line}`)].join('\n');
+      return [heading, ...lastLines(output, SHOWN_LINES).map((line) => `  ${line}`)].join('\n');
     }),
     `reproduce: ${reproduce}`,
   ].join('\n');

@@ -17,13 +17,13 @@ const OTHER_CLIENT_ERROR = ['badRequest', 'Bad Request'] as const;
 const OTHER_SERVER_ERROR = ['backendError', 'The service is currently unavailable.'] as const;
 
 /** Compute's envelope has a `reason` where other APIs have a `status`. Only its JSON parser adds a `status`. */
-export function computeErrorBody({ httpStatus, code, message: given }: ApiError): object {
+export function computeErrorBody({ httpStatus, code, message: given, details }: ApiError): object {
   const usual = USUAL[httpStatus] ?? (httpStatus < 500 ? OTHER_CLIENT_ERROR : OTHER_SERVER_ERROR);
   const status = code === 'INVALID_ARGUMENT' ? code : undefined;
   const reason = (status ? undefined : code) ?? usual[0];
   const message = given || usual[1];
   const domain = /LimitExceeded|quotaExceeded/.test(reason) ? 'usageLimits' : 'global';
-  return { error: { code: httpStatus, message, errors: [{ message, domain, reason }], status } };
+  return { error: { code: httpStatus, message, errors: [{ message, domain, reason }], status, details } };
 }
 
 export function invalid(field: string, value: unknown, problem: string): ApiError {
