@@ -15,6 +15,7 @@ export const SUPPORTING_ENDPOINTS: Variables = {
   pubsub: '/pubsub/v1/',
   resource_manager: '/cloudresourcemanager/v1/',
   secret_manager: '/secretmanager/v1/',
+  service_networking: '/servicenetworking/v1/',
   service_usage: '/serviceusage/v1/',
   sql: '/sql/v1beta4/',
   storage: '/storage/v1/',

@@ -16,6 +16,7 @@ export const SUPPORTING_APIS = {
   pubsub: async () => (await import('./pubsub/api.js')).pubsub,
   eventarc: async () => (await import('./eventarc/api.js')).eventarc,
   sql: async () => (await import('./sql/api.js')).sql,
+  servicenetworking: async () => (await import('./service-networking/api.js')).serviceNetworking,
   storage: async () => (await import('./storage/api.js')).storage,
 } satisfies Record<string, () => Promise<Api>>;
 

@@ -87,7 +87,7 @@ const networkKind = declareKind<Network>({
   },
 });
 
-const PEERING_DEFAULTS: NetworkPeering = {
+export const PEERING_DEFAULTS: NetworkPeering = {
   exchangeSubnetRoutes: true,
   exportCustomRoutes: false,
   importCustomRoutes: false,

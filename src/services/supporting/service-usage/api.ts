@@ -20,7 +20,7 @@ const switched = table<boolean>('serviceusage.services');
 /** Those that dryfleet serves, so that gcloud does not offer to enable them. */
 const ENABLED_AT_FIRST =
   `artifactregistry cloudbilling cloudkms cloudresourcemanager cloudscheduler compute eventarc
-  file iam networkservices pubsub run secretmanager serviceusage sql-component sqladmin storage vpcaccess`
+  file iam networkservices pubsub run secretmanager servicenetworking serviceusage sql-component sqladmin storage vpcaccess`
     .split(/\s+/)
     .map((id) => `${id}.googleapis.com`);
 
