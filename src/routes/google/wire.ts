@@ -1,5 +1,4 @@
 import { parse } from 'node:querystring';
-import mask from 'json-mask';
 import { strayCall, type Call } from '../../sandbox/call.js';
 import type { Query } from '../../services/action.js';
 import { ApiError, NotEmulatedError, toApiError } from '../../services/api-error.js';
@@ -15,6 +14,7 @@ import { Router } from '../router.js';
 import type { HttpRequest, HttpResponse, Wire } from '../wire.js';
 import { bodyOf, rawResponse } from './media.js';
 import { canonicalPath, mountFor, type Mount } from './mounts.js';
+import { partialResponse } from './partial-response.js';
 
 const routerOf = memoize((api: Api) => new Router(api.actions));
 
@@ -85,7 +85,7 @@ function unrouted({ method, path }: HttpRequest, mount: Mount | undefined): Call
 
 function answer(body: unknown, fields: Query[string]): HttpResponse {
   const partial = typeof fields === 'string' && fields !== '';
-  return { status: 200, body: jsonOf(partial ? (mask(body, fields) ?? {}) : body) };
+  return { status: 200, body: jsonOf(partial ? partialResponse(body, fields) : body) };
 }
 
 function refusal(api: Api | undefined, error: ApiError): HttpResponse {
