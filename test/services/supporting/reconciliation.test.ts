@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startEmulator } from '../../../src/index.js';
 import { dryfleet } from '../../support/cli.js';
 import { useSandbox, withHttp, type TestSandbox } from '../../support/emulator.js';
+import { conditions, knativeClient, RUN } from '../cloud-run/knative/support.js';
 import { jobSpec, runClient, spec } from '../cloud-run/support.js';
 import { addSecret, PLACE } from './support.js';
 
@@ -51,6 +52,16 @@ describe('a deploy', () => {
     const volumes = [{ name: 'v', secret: { secret: 'key' } }];
     const mounts = { ...reading('1'), volumeMounts: [{ name: 'v', mountPath: '/v' }] };
     expect(await deploy(spec(mounts, { volumes }))).toMatch(/volumes\[0\]\.secret: .* is in DISABLED state/);
+  });
+
+  test('through the Knative API may name its connector by the id alone', async () => {
+    const v1 = knativeClient(cloud);
+    const annotations = { [`${RUN}/vpc-access-connector`]: 'bridge' };
+    await cloud.ok('POST', `/vpcaccess/v1/${PLACE}/connectors?connectorId=bridge`, { ipCidrRange: '10.8.0.0/28' });
+    await v1.ok('POST', 'services', { metadata: { name: 'web' }, spec: { template: { metadata: { annotations }, spec: spec().template } } });
+    const service = await v1.get('services/web');
+    expect([conditions(service).Ready, service.spec.template.metadata.annotations]).toMatchObject(['True', annotations]);
+    expect((await runClient(cloud).get('services/web')).template).toMatchObject(bridged);
   });
 
   test('of a job is not the last check: each execution needs the secret too', async () => {

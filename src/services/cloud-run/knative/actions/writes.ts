@@ -68,7 +68,7 @@ function resourceWrites<T extends Reconciled>(
         const id = given ?? generateName + world.random(name).text(8);
         check(world, name, id, body);
         const { target } = withV1Fields(kind.name, () => {
-          const sent = created(kind.name, body) as Spec<T>;
+          const sent = created(kind.name, name, body) as Spec<T>;
           return create(
             world,
             kind,

@@ -2,6 +2,7 @@ import { Decoder } from '../../../google/proto/decode.js';
 import { withVpcDefaults } from '../../admission/template-defaults.js';
 import type { ExecutionTemplate } from '../../generated/types.js';
 import { run } from '../../methods.js';
+import { locationOf } from '../../names.js';
 import type { KindName } from '../../rules/subject.js';
 import type { ObjectMeta, TrafficTarget } from '../generated/types.js';
 import { RESOURCE_ANNOTATIONS } from './annotation-table.js';
@@ -14,7 +15,8 @@ export const MESSAGES = { service: 'Service', workerPool: 'WorkerPool', job: 'Jo
 /** Drops the fields that a kind does not have, and checks the types of what came out of annotations. */
 const decoder = new Decoder(run.shapes, true);
 
-export function toV2(kind: KindName, { metadata, spec = {} }: KnativeResource): Resource {
+/** `name` is that of the resource, beside which a connector that is given by its id is. */
+export function toV2(kind: KindName, name: string, { metadata, spec = {} }: KnativeResource): Resource {
   const { template, traffic, instanceSplits, ...tokens } = spec;
   const fields = {
     ...metadataToV2(RESOURCE_ANNOTATIONS, metadata, 'metadata'),
@@ -24,7 +26,7 @@ export function toV2(kind: KindName, { metadata, spec = {} }: KnativeResource): 
     instanceSplits: instanceSplits?.map((split) => shareToV2('INSTANCE_SPLIT', split)),
   };
   const resource: Resource = decoder.body(MESSAGES[kind], JSON.parse(JSON.stringify(fields)), '');
-  return { ...resource, template: resource.template && withVpcFilledIn(resource.template) };
+  return { ...resource, template: resource.template && withVpcFilledIn(resource.template, name) };
 }
 
 /** `known` is the metadata of the template as a client last sent it. */
@@ -65,9 +67,12 @@ function templateToV1(
 }
 
 /** These defaults count as said, so that they do not come back as annotations that Terraform sees as drift. */
-function withVpcFilledIn<T extends Workload & ExecutionTemplate>(template: T): T {
-  if (template.template) return { ...template, template: withVpcFilledIn(template.template) };
-  return template.vpcAccess ? { ...template, vpcAccess: withVpcDefaults(template.vpcAccess) } : template;
+function withVpcFilledIn<T extends Workload & ExecutionTemplate>(template: T, name: string): T {
+  if (template.template) return { ...template, template: withVpcFilledIn(template.template, name) };
+  if (!template.vpcAccess) return template;
+  const { connector, ...vpcAccess } = withVpcDefaults(template.vpcAccess);
+  const full = connector?.includes('/') === false ? `${locationOf(name)}/connectors/${connector}` : connector;
+  return { ...template, vpcAccess: { ...vpcAccess, ...(full && { connector: full }) } };
 }
 
 function shareToV2(prefix: string, { revisionName: revision, percent, tag }: TrafficTarget): object {

@@ -23,12 +23,12 @@ export function asKnative(kind: KindName, record: Stored): KnativeResource {
   const { knative: sent } = record;
   const known = sent?.spec?.template?.metadata;
   const now = toV1(kind, record, known);
-  return sent ? rebase(sent, toV1(kind, toV2(kind, sent), known), now) : now;
+  return sent ? rebase(sent, toV1(kind, toV2(kind, record.name ?? '', sent), known), now) : now;
 }
 
 /** What a create asks for. */
-export function created(kind: KindName, sent: KnativeResource): Stored {
-  return { ...toV2(kind, sent), knative: worthKeeping(sent) };
+export function created(kind: KindName, name: string, sent: KnativeResource): Stored {
+  return { ...toV2(kind, name, sent), knative: worthKeeping(sent) };
 }
 
 /** What a replace asks for. What v1 cannot say stays as it is, so a change of traffic makes no revision. */
@@ -40,7 +40,8 @@ export function replaced(
   const message = MESSAGES[kind];
   const [settable] = splitRecord(run.shapes, message, record);
   const shown: KnativeResource = v1.encode(message, asKnative(kind, record));
-  const spec = rebase<Resource>(run.encode(message, settable), toV2(kind, shown), toV2(kind, sent));
+  const { name = '' } = record;
+  const spec = rebase<Resource>(run.encode(message, settable), toV2(kind, name, shown), toV2(kind, name, sent));
   const knative = worthKeeping(sent);
   return {
     spec: { ...spec, template: spec.template && withoutStaleMounts(spec.template), knative },
