@@ -108,7 +108,9 @@ export const SUPPORTING: readonly Source[] = [
     { prefix: '/', presence: true, amendments: { omit: /^Operation\.\w+Context$/ } },
   ),
   source('service-networking', 'servicenetworking.v1', 'google.cloud.servicenetworking.v1', {
- connections: 'create deleteConnection list patch', operations: 'get' }),
+    connections: 'create deleteConnection list patch',
+    operations: 'get',
+  }),
   source('vpc-access', 'vpcaccess.v1', 'google.cloud.vpcaccess.v1', {
     locations: 'list',
     connectors: STANDARD,

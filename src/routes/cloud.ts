@@ -1,11 +1,20 @@
-import type { FastifyInstance, RouteHandlerMethod } from 'fastify';
+import type { FastifyInstance, RouteHandlerMethod, RouteShorthandOptions } from 'fastify';
 import { dispatch } from '../sandbox/dispatch.js';
 import type { Sandboxes } from '../sandbox/sandboxes.js';
-import { deliverBadly } from './delivery.js';
 import { LIMITS } from '../util/limits.js';
+import { deliverBadly } from './delivery.js';
 import { UPLOAD_PREFIXES } from './google/media.js';
 import { sandboxName, send, toHttpRequest } from './http.js';
 import { wireFor } from './wires.js';
+
+const UPLOAD: RouteShorthandOptions = {
+  bodyLimit: LIMITS.uploadBytes,
+  // Fastify refuses a content type that is not well formed, as gcloud's is. The wire reads the one that was sent.
+  onRequest(request, _reply, done) {
+    request.headers = { 'content-type': 'application/octet-stream' };
+    done();
+  },
+};
 
 /** Serves every cloud API: decode, choose the sandbox, dispatch, encode. */
 export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
@@ -19,5 +28,5 @@ export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
       : send(reply, exchange.encode(outcome));
   };
   app.all('/*', serve);
-  for (const prefix of UPLOAD_PREFIXES) app.all(`${prefix}*`, { bodyLimit: LIMITS.uploadBytes }, serve);
+  for (const prefix of UPLOAD_PREFIXES) app.all(`${prefix}*`, UPLOAD, serve);
 }

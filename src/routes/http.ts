@@ -9,7 +9,7 @@ import type { HttpRequest, HttpResponse } from './wire.js';
 export const JSON_TYPE = 'application/json; charset=UTF-8';
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function toHttpRequest({ method, url, headers, body }: FastifyRequest): HttpRequest {
+export function toHttpRequest({ method, url, raw: { headers }, body }: FastifyRequest): HttpRequest {
   const mark = url.indexOf('?');
   const [path, search] = mark < 0 ? [url, ''] : [url.slice(0, mark), url.slice(mark + 1)];
   return { method, path, search, headers, body: Buffer.isBuffer(body) ? body : undefined };

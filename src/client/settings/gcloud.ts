@@ -1,9 +1,13 @@
+import { SUPPORTING_IDS } from '../../services/supporting/apis.js';
 import type { Target, Variables } from './target.js';
 
 /** gcloud's name for each API, and where it is served. */
 const ENDPOINTS: Variables = {
   compute: '/compute/v1/',
-  serviceusage: '/serviceusage/',
+  ...Object.fromEntries(SUPPORTING_IDS.map((api) => [api, `/${api}/`])),
+  // The paths of these two do not begin with the version.
+  sql: '/',
+  storage: '/storage/v1/',
 };
 
 export function gcloudVariables({ url }: Target): Variables {

@@ -2,7 +2,7 @@ import { REGIONS } from '../../services/google/regions.js';
 import { assetPath } from '../../util/assets.js';
 import { camelCase } from '../../util/text.js';
 import { hclBlock } from './hcl.js';
-import { SUPPORTING_ENDPOINTS, supportingVariables } from './supporting.js';
+import { SUPPORTING_ENDPOINTS } from './supporting.js';
 import {
   blank,
   firstSet,
@@ -61,7 +61,8 @@ export const google: CloudSettings = {
     const { host } = new URL(url);
     return {
       ...endpoints(url, (argument) => `GOOGLE_${argument.toUpperCase()}`),
-      ...supportingVariables(url),
+      // Not among the others, because older providers would refuse its argument.
+      GOOGLE_SECRET_MANAGER_REGIONAL_CUSTOM_ENDPOINT: `${url}/secretmanager/v1/`,
       ...whereUnset(base, PROJECT, project),
       ...whereUnset(base, REGION, region),
       ...whereUnset(base, ZONE, zone),

@@ -91,8 +91,18 @@ describe('proto JSON', () => {
       generation: '1',
       template: { timeout: '300s' },
     });
-    expect(await run.get('services?fields=services/generation,services(template/timeout,traffic/*),services/traffic/x')).toEqual({
-      services: [{ generation: '1', template: { timeout: '300s' }, traffic: [{ type: expect.any(String), percent: 100 }] }],
+    expect(
+      await run.get(
+        'services?fields=services/generation,services(template/timeout,traffic/*),services/traffic/x',
+      ),
+    ).toEqual({
+      services: [
+        {
+          generation: '1',
+          template: { timeout: '300s' },
+          traffic: [{ type: expect.any(String), percent: 100 }],
+        },
+      ],
     });
     expect((await run.call('GET', `${WEB}?`)).status).toBe(200);
     expect((await run.call('GET', `${WEB}?colour=red`)).body.error.message).toContain(

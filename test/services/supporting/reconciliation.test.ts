@@ -57,10 +57,18 @@ describe('a deploy', () => {
   test('through the Knative API may name its connector by the id alone', async () => {
     const v1 = knativeClient(cloud);
     const annotations = { [`${RUN}/vpc-access-connector`]: 'bridge' };
-    await cloud.ok('POST', `/vpcaccess/v1/${PLACE}/connectors?connectorId=bridge`, { ipCidrRange: '10.8.0.0/28' });
-    await v1.ok('POST', 'services', { metadata: { name: 'web' }, spec: { template: { metadata: { annotations }, spec: spec().template } } });
+    await cloud.ok('POST', `/vpcaccess/v1/${PLACE}/connectors?connectorId=bridge`, {
+      ipCidrRange: '10.8.0.0/28',
+    });
+    await v1.ok('POST', 'services', {
+      metadata: { name: 'web' },
+      spec: { template: { metadata: { annotations }, spec: spec().template } },
+    });
     const service = await v1.get('services/web');
-    expect([conditions(service).Ready, service.spec.template.metadata.annotations]).toMatchObject(['True', annotations]);
+    expect([conditions(service).Ready, service.spec.template.metadata.annotations]).toMatchObject([
+      'True',
+      annotations,
+    ]);
     expect((await runClient(cloud).get('services/web')).template).toMatchObject(bridged);
   });
 

@@ -87,17 +87,29 @@ describe('a Cloud SQL instance', () => {
 
 describe('private services access', () => {
   const cloud = useSandbox();
-  const connections = apiClient(cloud, '/servicenetworking/v1/services/servicenetworking.googleapis.com/connections');
+  const connections = apiClient(
+    cloud,
+    '/servicenetworking/v1/services/servicenetworking.googleapis.com/connections',
+  );
   const network = 'projects/p/global/networks/own';
-  const connected = async (name: string) => (await connections.get(`?network=${name}`)).connections !== undefined;
+  const connected = async (name: string) =>
+    (await connections.get(`?network=${name}`)).connections !== undefined;
 
   test('is presumed on a network that no client made, and is a peering on one that a client did', async () => {
-    await cloud.ok('POST', '/compute/v1/projects/p/global/networks', { name: 'own', autoCreateSubnetworks: false });
-    expect([await connected('projects/p/global/networks/default'), await connected(network)]).toEqual([true, false]);
+    await cloud.ok('POST', '/compute/v1/projects/p/global/networks', {
+      name: 'own',
+      autoCreateSubnetworks: false,
+    });
+    expect([await connected('projects/p/global/networks/default'), await connected(network)]).toEqual([
+      true,
+      false,
+    ]);
 
     const { response } = await connections.post('', { network, reservedPeeringRanges: ['a'] });
     expect(await connected(response.network)).toBe(true);
-    expect(await connections.refusal('POST', '', { network, reservedPeeringRanges: ['b'] })).toMatch(/^400 Cannot modify allocated ranges/);
+    expect(await connections.refusal('POST', '', { network, reservedPeeringRanges: ['b'] })).toMatch(
+      /^400 Cannot modify allocated ranges/,
+    );
 
     await cloud.ok('POST', `/compute/v1/${network}/removePeering`, { name: response.peering });
     expect(await connected(network)).toBe(false);

@@ -79,18 +79,18 @@ describe('an object', () => {
     async (end) => {
       const content = `hunter2${end}${end}--b?`;
       const lines = [
-        '--bb',
+        '--bb==',
         'Content-Type: application/json',
         '',
         '{"name":"a/b"}',
-        '--bb',
+        '--bb==',
         'Content-Type: text/html',
         '',
         content,
-        '--bb--',
+        '--bb==--',
         '',
       ];
-      const headers = { 'content-type': "multipart/related; boundary='bb'" };
+      const headers = { 'content-type': "multipart/related; boundary='bb=='" };
       expect(
         await json(send('POST', `${UPLOAD}?uploadType=multipart`, lines.join(end), headers)),
       ).toMatchObject({ name: 'a/b', contentType: 'text/html' });

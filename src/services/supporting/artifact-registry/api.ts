@@ -2,7 +2,7 @@ import { table } from '../../../store/table.js';
 import { googleError } from '../../google/errors.js';
 import { idOf, parseName } from '../../google/names.js';
 import { StoredApi } from '../stored/api.js';
-import { isRegion } from '../stored/locations.js';
+import { isRegion, locationsAction } from '../stored/locations.js';
 import { refuse, required } from '../stored/rules.js';
 import shapes from './generated/shapes.json' with { type: 'json' };
 import type { Methods, Repository } from './generated/types.js';
@@ -62,4 +62,14 @@ api.longRunning<Repository>({
   alreadyExists: () => googleError('ALREADY_EXISTS', 'the repository already exists'),
 });
 
-export const artifactRegistry = api.build();
+const locations = locationsAction(api.host);
+
+export const artifactRegistry = api.build({
+  // gcloud asks v1beta2 for the locations before it lists the repositories of each.
+  actions: [
+    {
+      ...locations,
+      routes: locations.routes.flatMap((route) => [route, route.replace('/v1/', '/v1beta2/')]),
+    },
+  ],
+});

@@ -25,19 +25,30 @@ const peeringOf = ({ service }: Link): string => service.replaceAll('.', '-');
 
 function linkIn(world: World, name: string, network = ''): Link {
   if (!/^projects\/[^/]+\/global\/networks\/[^/]+$/.test(network)) {
-    throw badField({ field: 'network', description: 'must have the form projects/NUMBER/global/networks/NAME.' });
+    throw badField({
+      field: 'network',
+      description: 'must have the form projects/NUMBER/global/networks/NAME.',
+    });
   }
   const service = name.split('/')[1] ?? '';
-  return { network: withProjectId(world, network), service: service === '-' ? 'servicenetworking.googleapis.com' : service };
+  return {
+    network: withProjectId(world, network),
+    service: service === '-' ? 'servicenetworking.googleapis.com' : service,
+  };
 }
 
 /** A connection ends too when its peering is removed through Compute Engine, as older providers do it. */
 function rangesOf(world: World, link: Link): readonly string[] | undefined {
-  return isPeered(world, link.network, peeringOf(link)) === false ? undefined : ranges(world).get(nameOf(link))?.ranges;
+  return isPeered(world, link.network, peeringOf(link)) === false
+    ? undefined
+    : ranges(world).get(nameOf(link))?.ranges;
 }
 
 function connection(world: World, link: Link, reservedPeeringRanges: readonly string[]): Connection {
-  const network = link.network.replace(/(?<=^projects\/)[^/]+/, (project) => projectOf(world, project).number);
+  const network = link.network.replace(
+    /(?<=^projects\/)[^/]+/,
+    (project) => projectOf(world, project).number,
+  );
   return { network, service: `services/${link.service}`, peering: peeringOf(link), reservedPeeringRanges };
 }
 
@@ -46,7 +57,10 @@ function connect(world: World, link: Link, { reservedPeeringRanges: wanted }: Co
   ranges(world).put(nameOf(link), { ...link, ranges: wanted });
   setPeered(world, link.network, peeringOf(link), true);
   world.emit('servicenetworking.connections.saved', nameOf(link));
-  return api.operations.done(world, '', nameOf(link), { '@type': api.shapes.typeUrl('Connection'), ...connection(world, link, wanted) });
+  return api.operations.done(world, '', nameOf(link), {
+    '@type': api.shapes.typeUrl('Connection'),
+    ...connection(world, link, wanted),
+  });
 }
 
 export const serviceNetworking = api.build({
@@ -75,7 +89,9 @@ export const serviceNetworking = api.build({
         ranges(world).put(nameOf(link), link);
         setPeered(world, link.network, peeringOf(link), false);
         world.emit('servicenetworking.connections.deleted', nameOf(link));
-        return api.operations.done(world, '', nameOf(link), { '@type': 'type.googleapis.com/google.protobuf.Empty' });
+        return api.operations.done(world, '', nameOf(link), {
+          '@type': 'type.googleapis.com/google.protobuf.Empty',
+        });
       },
     }),
     api.method('connections.list', {
@@ -84,7 +100,8 @@ export const serviceNetworking = api.build({
         const link = linkIn(world, name, query.network);
         // Terraform makes a private SQL instance only on a connected network. One that is not part of the
         // configuration is taken to be connected already.
-        const presumed = !ranges(world).has(nameOf(link)) && (world.lenient || !isMadeByClient(world, link.network));
+        const presumed =
+          !ranges(world).has(nameOf(link)) && (world.lenient || !isMadeByClient(world, link.network));
         const reserved = presumed ? [] : rangesOf(world, link);
         return { connections: reserved && [connection(world, link, reserved)] };
       },
@@ -96,6 +113,8 @@ export const serviceNetworking = api.build({
       .flatMap((link) => {
         const reserved = rangesOf(world, link);
         const body = reserved && api.encode('Connection', connection(world, link, reserved));
-        return body ? { name: nameOf(link), type: 'servicenetworking.connections', state: 'ready' as const, body } : [];
+        return body
+          ? { name: nameOf(link), type: 'servicenetworking.connections', state: 'ready' as const, body }
+          : [];
       }),
 });

@@ -41,7 +41,11 @@ export function replaced(
   const [settable] = splitRecord(run.shapes, message, record);
   const shown: KnativeResource = v1.encode(message, asKnative(kind, record));
   const { name = '' } = record;
-  const spec = rebase<Resource>(run.encode(message, settable), toV2(kind, name, shown), toV2(kind, name, sent));
+  const spec = rebase<Resource>(
+    run.encode(message, settable),
+    toV2(kind, name, shown),
+    toV2(kind, name, sent),
+  );
   const knative = worthKeeping(sent);
   return {
     spec: { ...spec, template: spec.template && withoutStaleMounts(spec.template), knative },
