@@ -77,6 +77,14 @@ function declare() {
   rmSync(all, { recursive: true });
 }
 
+/** For a package with no licence file: the notices at the top of its bundled files. */
+function headerNotices(folder, inputs) {
+  const headers = inputs
+    .filter((input) => input.startsWith(`${folder}/`))
+    .flatMap((input) => /^\/\/ Copyright.*\n(\/\/.*\n)*/.exec(readFileSync(input, 'utf8'))?.[0] ?? []);
+  return [...new Set(headers)].join('\n').replace(/^\/\/ ?/gm, '');
+}
+
 function credit(inputs) {
   const folders = new Set(
     inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
@@ -84,7 +92,8 @@ function credit(inputs) {
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+    const text = file ? readFileSync(join(folder, file), 'utf8') : headerNotices(folder, inputs);
+    return `${name} ${version} (${license})\n\n${text.trim()}\n`;
   });
   writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
 }
