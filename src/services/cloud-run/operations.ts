@@ -12,8 +12,8 @@ export const operations = new Operations('run', (world, target) => {
   return record && packed(record);
 });
 
-export function startOperation(world: World, record: Stamped): Operation {
-  return operations.start(world, locationOf(record.name), record.name, packed(record));
+export function startOperation(world: World, record: Stamped, calledOn?: string): Operation {
+  return operations.start(world, locationOf(record.name), record.name, packed(record), calledOn);
 }
 
 /** Without an error, the resource is the response too. */

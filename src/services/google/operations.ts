@@ -11,6 +11,8 @@ import { secondsOf } from './proto/scalars.js';
 export interface Operation {
   readonly name: string;
   readonly target: string;
+  /** The resource of the call that started it, if that is another: a job's `run` works on an execution. */
+  readonly calledOn?: string;
   /** A message with its `@type`, as is `response`. */
   readonly metadata?: object;
   readonly done?: true;
@@ -34,9 +36,9 @@ export class Operations {
   }
 
   /** `parent` is what holds the `operations` collection, such as a location, or `''` for the API itself. */
-  start(world: World, parent: string, target: string, metadata?: object): Operation {
+  start(world: World, parent: string, target: string, metadata?: object, calledOn?: string): Operation {
     const name = `${parent}${parent && '/'}operations/${world.random(target).uuid()}`;
-    return this.#table(world).put(name, { name, target, metadata });
+    return this.#table(world).put(name, { name, target, metadata, ...(calledOn && { calledOn }) });
   }
 
   /** Does nothing if a client has deleted the operation meanwhile. */
@@ -66,7 +68,10 @@ export class Operations {
   readonly get: MethodSpec<object, object, Operation> = {
     mode: 'read',
     handle: (world, { name }) => this.#view(world, this.#require(world, name)),
-    pollTarget: (world, name) => this.#table(world).get(name)?.target,
+    pollTarget: (world, name) => {
+      const operation = this.#table(world).get(name);
+      return operation?.calledOn ?? operation?.target;
+    },
   };
 
   readonly wait: MethodSpec<object, { timeout?: string }, Operation> = {

@@ -203,6 +203,14 @@ describe('a job', () => {
     expect((await run.poll(again)).response.executionCount).toBe(1);
   });
 
+  test('goes on with a stalled run once its operation has been polled often enough', async () => {
+    await cloud.faults.add({ match: { action: 'run.jobs.run' }, effect: { type: 'stall', polls: 1 } });
+    const { operation } = await started(jobSpec());
+    await cloud.clock.set({ pace: 'instant' });
+    expect((await run.poll(operation)).done).toBeUndefined();
+    expect((await run.poll(operation)).done).toBe(true);
+  });
+
   test('pages through 10,000 tasks, across executions too', async () => {
     await started(jobSpec({}, {}, { taskCount: 10_000 }));
     const first = await run.get('jobs/-/executions/-/tasks?pageSize=11');

@@ -49,7 +49,7 @@ export function runJob(
   const execution = createExecution(world, job, freeName(world, name), template, {
     failReason: failure ?? job.failReason,
   });
-  const operation = startOperation(world, execution);
+  const operation = startOperation(world, execution, name);
   saveExecution(world, { ...execution, operation: operation.name });
   return operation;
 }
