@@ -14,7 +14,7 @@ export const controls: WorldControls = {
     const app = applicationNamed(world, load.resource);
     if (!app) return false;
     remember(world, app.id, { load });
-    world.emit('sae.load.changed', applicationName(app), { cpu: load.cpu });
+    world.emit('sae.load.changed', applicationName(app), { ...load.metrics, cpu: load.cpu });
     wakeAutoscaler(world, app.id);
     return true;
   },

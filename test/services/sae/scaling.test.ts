@@ -66,6 +66,16 @@ describe('SAE scaling rules', () => {
     expect((await cloud.events()).filter(({ type }) => type === 'sae.application.scaled')).toHaveLength(4);
   });
 
+  test('each new recommendation is an event, even while a window holds the change back', async () => {
+    const app = await scaled(metric({ scaleDownRules: { stabilizationWindowSeconds: 300 } }));
+    for (const cpu of [2, 1.9, 0.5]) {
+      await cloud.world.load({ resource: WEB, cpu });
+      expect(await app.sizeAfter(100)).toBe(4);
+    }
+    const events = (await cloud.events()).filter(({ type }) => type === 'sae.autoscaler.recommended');
+    expect(events.map(({ detail }) => detail?.size)).toEqual([2, 4, 1]);
+  });
+
   test('a timer on the 31st skips the months that have none', async () => {
     const app = await scaled(
       timing({

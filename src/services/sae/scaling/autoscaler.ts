@@ -1,7 +1,7 @@
 import type { World } from '../../world.js';
 import { recordEvents } from '../applications/events.js';
 import { fitsCpuQuota } from '../applications/quota.js';
-import { applications, type Application } from '../applications/records.js';
+import { applicationName, applications, type Application } from '../applications/records.js';
 import { isActive } from '../changes/records.js';
 import { rescale } from '../changes/start.js';
 import { boundsOf, recommendation } from './demand.js';
@@ -49,9 +49,16 @@ export function autoscale(world: World, appId: string): void {
   remember(world, appId, { due: undefined });
   if (app.phase !== 'running') return;
   const scheduled = state.due === app.config.Replicas ? undefined : state.due;
+  if (state.due !== undefined) recommend(world, app, state.due);
   const size = scheduled ?? sizeByMetrics(world, app, state);
   if (size !== app.config.Replicas)
     resize(world, app, size, scheduled === undefined ? 'metrics and bounds' : 'a schedule');
+}
+
+function recommend(world: World, app: Application, size: number): void {
+  if (autoscalers(world).get(app.id)?.recommended === size) return;
+  remember(world, app.id, { recommended: size });
+  world.emit('sae.autoscaler.recommended', applicationName(app), { size });
 }
 
 /** Of several rules, the one that asks for the most wins. Its bounds apply at once, whatever its pace. */
@@ -62,6 +69,7 @@ function sizeByMetrics(world: World, app: Application, state: Autoscaler): numbe
     .map(({ fields }) => ({ fields, wanted: recommendation(fields, state.load, Replicas, world.now) }))
     .sort((a, b) => b.wanted - a.wanted);
   if (!boldest) return Replicas;
+  recommend(world, app, boldest.wanted);
   const { min, max } = boundsOf(boldest.fields, world.now);
   if (Replicas < min || Replicas > max) return Replicas < min ? min : max;
   return Replicas + allowedStep(world, app.id, state, boldest.fields, boldest.wanted - Replicas);

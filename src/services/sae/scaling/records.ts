@@ -23,6 +23,8 @@ export interface Autoscaler {
   /** Set while the metrics ask for more instances, or for fewer, and a window or a step holds the change back. */
   readonly trend?: { readonly up: boolean; readonly nextStepAt: number };
   readonly lastScaleAt?: number;
+  /** The size that its rules last asked for. */
+  readonly recommended?: number;
 }
 
 /** The work that sizes an application, and the work that fires a rule's next schedule. */
