@@ -1,3 +1,5 @@
+import { MISSED_STEP_EVENT } from './protocol.js';
+
 /** One call to a cloud API, as the journal keeps it. */
 export interface RecordedRequest {
   /** Rises by one with each call to the sandbox. */
@@ -32,4 +34,13 @@ export interface RecordedEvent {
   type: string;
   resource: string;
   detail?: Record<string, string | number | boolean | undefined>;
+}
+
+/** Whether the client got an error, or no answer. */
+export function isFailedCall({ status, error }: Pick<RecordedRequest, 'status' | 'error'>): boolean {
+  return status === 0 || error !== undefined;
+}
+
+export function isFailureEvent({ type }: Pick<RecordedEvent, 'type'>): boolean {
+  return /\.(failed|error)$/.test(type) || type === MISSED_STEP_EVENT;
 }

@@ -1,4 +1,4 @@
-import type { RecordedEvent, RecordedRequest } from '../contract/history.js';
+import { isFailedCall, type RecordedEvent, type RecordedRequest } from '../contract/history.js';
 import type { Outcome } from '../faults/effect.js';
 import { Past } from '../store/past.js';
 import type { Change } from '../store/store.js';
@@ -10,11 +10,8 @@ import type { Call } from './call.js';
 
 /** Times and bodies are kept raw, and made presentable only when someone reads them. */
 type Raw<T> = Omit<T, 'time'> & { readonly at: number };
-type RawRequest = Omit<Raw<RecordedRequest>, 'query' | 'request' | 'response'> & {
-  readonly query?: string;
-  readonly request?: string;
-  readonly response?: string;
-};
+type Bodies = Readonly<Partial<Record<'query' | 'request' | 'response', string>>>;
+type RawRequest = Omit<Raw<RecordedRequest>, keyof Bodies> & Bodies;
 
 /** What an entry costs beyond its texts. */
 const ENTRY_BYTES = 200;
@@ -26,9 +23,15 @@ export class History {
   readonly #requests = new BoundedLog<RawRequest>(LIMITS.journal);
   readonly #events = new BoundedLog<Raw<RecordedEvent>>(LIMITS.events);
   #requestCount = 0;
+  #failedCount = 0;
   #eventCount = 0;
 
   constructor(private readonly onGrowth: (bytes: number) => void) {}
+
+  /** Of all that has been recorded, whether or not it is still kept. */
+  get counts(): { calls: number; failedCalls: number; events: number } {
+    return { calls: this.#requestCount, failedCalls: this.#failedCount, events: this.#eventCount };
+  }
 
   get bytes(): number {
     return this.#requests.bytes + this.#events.bytes + this.past.bytes;
@@ -67,6 +70,7 @@ export class History {
       entry.request,
       entry.response,
     ];
+    if (isFailedCall(entry)) this.#failedCount++;
     this.#push(this.#requests, entry, texts);
     return entry.id;
   }
@@ -80,14 +84,14 @@ export class History {
     this.onGrowth(this.past.record(at, changes));
   }
 
-  /** The calls whose id is above `after`, oldest first. */
-  requests(after = 0): RecordedRequest[] {
-    return present(this.#requests, after).map((entry) => ({
-      ...entry,
-      query: parsed(entry.query) as RecordedRequest['query'],
-      request: parsed(entry.request),
-      response: parsed(entry.response),
-    }));
+  /** The calls whose id is above `after`, oldest first. `brief` leaves their queries and bodies out. */
+  requests(after = 0, { brief = false } = {}): RecordedRequest[] {
+    return present(this.#requests, after).map((entry) => withBodies(entry, brief ? {} : entry));
+  }
+
+  request(id: number): RecordedRequest | undefined {
+    const [entry] = present(this.#requests, id - 1);
+    return entry?.id === id ? withBodies(entry, entry) : undefined;
   }
 
   events(after = 0): RecordedEvent[] {
@@ -110,6 +114,18 @@ export class History {
 function boundedJson(value: unknown): string {
   const text = jsonOf(value);
   return text.length > LIMITS.journalBodyBytes ? JSON.stringify({ omittedBytes: text.length }) : text;
+}
+
+function withBodies(
+  entry: Omit<RecordedRequest, keyof Bodies>,
+  { query, request, response }: Bodies,
+): RecordedRequest {
+  return {
+    ...entry,
+    query: parsed(query) as RecordedRequest['query'],
+    request: parsed(request),
+    response: parsed(response),
+  };
 }
 
 function parsed(text: string | undefined): unknown {

@@ -19,3 +19,8 @@ export function messageOf(error: unknown): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Whether a resource's name is `parent`, or lies below it. */
+export function isWithin(name: string, parent: string): boolean {
+  return `${name}/`.startsWith(`${parent}/`);
+}

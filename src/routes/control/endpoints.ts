@@ -1,9 +1,13 @@
+import type { ApiListing } from '../../contract/inspection.js';
 import { ApiError } from '../../services/api-error.js';
+import { loadAllApis } from '../../services/apis.js';
 import { clip } from '../../util/text.js';
 import { clockEndpoints } from './clock.js';
 import type { Endpoint } from './endpoint.js';
 import { faultEndpoints } from './faults.js';
 import { historyEndpoints } from './history.js';
+import { resourceEndpoints } from './resources.js';
+import { sandboxEndpoints } from './sandboxes.js';
 import { stateEndpoints } from './state.js';
 import { worldEndpoints } from './world.js';
 
@@ -32,22 +36,22 @@ export const ENDPOINTS: readonly Endpoint[] = [
       return document;
     },
   },
+  {
+    route: 'GET /apis',
+    summary: 'List the cloud APIs, their emulated actions and the reasons with which each can fail',
+    async handle(): Promise<{ apis: ApiListing[] }> {
+      const apis = (await loadAllApis()).map(({ id, title, actions }) => {
+        const emulated = actions.filter(({ coverage }) => coverage !== 'missing');
+        return { id, title, actions: emulated.map(({ name, failures }) => ({ name, failures })) };
+      });
+      return { apis };
+    },
+  },
   ...stateEndpoints,
+  ...resourceEndpoints,
   ...clockEndpoints,
   ...faultEndpoints,
   ...historyEndpoints,
   ...worldEndpoints,
-  {
-    route: 'GET /sandboxes',
-    summary: 'List the sandboxes',
-    handle: ({ sandboxes }) => ({ sandboxes: sandboxes.names().map((name) => ({ name })) }),
-  },
-  {
-    route: 'DELETE /sandboxes/{name}',
-    summary: 'Drop a sandbox. It starts afresh if it is used again',
-    async handle({ sandboxes, params: { name = '' } }) {
-      if (!(await sandboxes.drop(name)))
-        throw new ApiError(404, undefined, `There is no sandbox "${clip(name)}".`);
-    },
-  },
+  ...sandboxEndpoints,
 ];

@@ -1,27 +1,85 @@
+import { isFailureEvent, isFailedCall } from '../../contract/history.js';
 import type { Query } from '../../services/action.js';
-import { badRequest, type Endpoint } from './endpoint.js';
+import { ApiError } from '../../services/api-error.js';
+import { searchFor } from '../../util/search.js';
+import { clip, isWithin } from '../../util/text.js';
+import type { Endpoint } from './endpoint.js';
+import { countIn, flagIn, textIn } from './filters.js';
 
-const query = { after: 'Only the entries whose id is above this' };
+const query = {
+  after: 'Only the entries whose id is above this',
+  resource: 'Only those about this resource, or about one below it',
+  search: 'Only those with each of these words in them. Bodies are not searched',
+  limit: 'At most this many, the latest. Adds their total to the answer',
+};
 
 export const historyEndpoints: Endpoint[] = [
   {
     route: 'GET /requests',
     summary: 'The journal of calls to the cloud APIs, oldest first',
-    query,
-    handle: ({ sandbox, query }) => ({ requests: sandbox.history.requests(afterId(query)) }),
+    query: {
+      ...query,
+      problems: 'true gives only those that got an error or no answer, or that a fault hit',
+      brief: 'true leaves the queries and bodies out',
+    },
+    handle({ sandbox, query }) {
+      const { after, within, hasWords, problems } = filtersIn(query);
+      const found = sandbox.history
+        .requests(after, { brief: flagIn(query, 'brief') })
+        .filter((call) => !problems || isFailedCall(call) || call.fault !== undefined)
+        .filter(({ resource, target }) => within(resource) || within(target))
+        .filter(({ action, resource, target, method, status, fault, effect, error }) =>
+          hasWords(action, resource, target, method, status, fault, effect, error?.code, error?.message),
+        );
+      return latest('requests', found, query);
+    },
+  },
+  {
+    route: 'GET /requests/{id}',
+    summary: 'One call of the journal, with its bodies',
+    handle({ sandbox, params: { id = '' } }) {
+      const call = sandbox.history.request(Number(id));
+      if (!call) throw new ApiError(404, undefined, `The journal has no call "${clip(id)}".`);
+      return call;
+    },
   },
   {
     route: 'GET /events',
     summary: 'The changes of state, oldest first',
-    query,
+    query: { ...query, problems: 'true gives only those that tell of a failure' },
     handle({ sandbox, query }) {
+      const { after, within, hasWords, problems } = filtersIn(query);
       sandbox.settled();
-      return { events: sandbox.history.events(afterId(query)) };
+      const found = sandbox.history
+        .events(after)
+        .filter((event) => (!problems || isFailureEvent(event)) && within(event.resource))
+        .filter(({ type, resource, detail = {} }) =>
+          hasWords(type, resource, Object.values(detail).join(' ')),
+        );
+      return latest('events', found, query);
     },
   },
 ];
 
-function afterId({ after = '0' }: Query): number {
-  if (typeof after !== 'string' || !/^\d+$/.test(after)) throw badRequest('after: expected a whole number');
-  return Number(after);
+interface Filters {
+  readonly after: number;
+  readonly within: (name: string | undefined) => boolean;
+  readonly hasWords: ReturnType<typeof searchFor>;
+  readonly problems: boolean;
+}
+
+function filtersIn(query: Query): Filters {
+  const resource = textIn(query, 'resource');
+  return {
+    after: countIn(query, 'after') ?? 0,
+    within: (name = '') => resource === undefined || isWithin(name, resource),
+    hasWords: searchFor(textIn(query, 'search')),
+    problems: flagIn(query, 'problems'),
+  };
+}
+
+function latest(name: string, entries: readonly object[], query: Query): object {
+  const limit = countIn(query, 'limit');
+  if (limit === undefined) return { [name]: entries };
+  return { [name]: entries.slice(Math.max(0, entries.length - limit)), total: entries.length };
 }

@@ -1,7 +1,5 @@
 import * as z from 'zod';
 import { loadSnapshot, saveSnapshot } from '../../sandbox/snapshot.js';
-import { loadAllApis } from '../../services/apis.js';
-import { policyOf } from '../../services/google/iam/policies.js';
 import { withBody, type Endpoint } from './endpoint.js';
 
 export const stateEndpoints: Endpoint[] = [
@@ -21,16 +19,4 @@ export const stateEndpoints: Endpoint[] = [
     body: z.looseObject({ format: z.int() }),
     handle: ({ sandbox, body }) => loadSnapshot(sandbox, body),
   }),
-  {
-    route: 'GET /resources',
-    summary: 'List the resources of every API, with whether each is ready',
-    async handle({ sandbox }) {
-      const apis = await loadAllApis();
-      const world = sandbox.settled();
-      const resources = apis.flatMap((api) =>
-        Array.from(api.resources(world), (each) => ({ ...each, policy: policyOf(world, api.id, each.name) })),
-      );
-      return { resources };
-    },
-  },
 ];

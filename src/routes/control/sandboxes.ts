@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import type { SandboxListing, SandboxStatus } from '../../contract/inspection.js';
+import { DEFAULT_SANDBOX } from '../../contract/protocol.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import { ApiError } from '../../services/api-error.js';
+import { clip } from '../../util/text.js';
+import type { Endpoint } from './endpoint.js';
+
+export const sandboxEndpoints: Endpoint[] = [
+  {
+    route: 'GET /sandboxes',
+    summary: 'List the sandboxes',
+    handle: ({ sandboxes }) => ({
+      sandboxes: sandboxes.names().map((name) => listing(name, sandboxes.find(name) as Sandbox)),
+    }),
+  },
+  {
+    route: 'GET /sandboxes/{name}',
+    summary: "A sandbox's clock, fault rules and counts. Unlike other calls, it does not make the sandbox",
+    handle({ sandboxes, params: { name = '' } }): SandboxStatus {
+      if (name !== DEFAULT_SANDBOX && !sandboxes.find(name)) throw noSandbox(name);
+      const sandbox = sandboxes.open(name);
+      const world = sandbox.settled();
+      const { calls, events } = sandbox.history.counts;
+      const stamps = {
+        state: `${identityOf(world)}.${world.store.version}`,
+        history: `${identityOf(sandbox.history)}.${calls}.${events}`,
+      };
+      return { ...listing(name, sandbox), clock: world.clockState(), faults: sandbox.faults.list(), stamps };
+    },
+  },
+  {
+    route: 'DELETE /sandboxes/{name}',
+    summary: 'Drop a sandbox. It starts afresh if it is used again',
+    async handle({ sandboxes, params: { name = '' } }) {
+      if (!(await sandboxes.drop(name))) throw noSandbox(name);
+    },
+  },
+];
+
+function listing(name: string, { history, lastUsed }: Sandbox): SandboxListing {
+  const { calls, failedCalls } = history.counts;
+  return { name, calls, failedCalls, idleSeconds: Math.round(performance.now() - lastUsed) / 1000 };
+}
+
+function noSandbox(name: string): ApiError {
+  return new ApiError(404, undefined, `There is no sandbox "${clip(name)}".`);
+}
+
+const identities = new WeakMap<object, string>();
+
+/** Counts start again after a reset or a restart, so a count alone could come back to a value it once had. */
+function identityOf(counter: object): string {
+  const identity = identities.get(counter) ?? randomUUID();
+  identities.set(counter, identity);
+  return identity;
+}
