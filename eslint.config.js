@@ -56,9 +56,9 @@ export default defineConfig(
   { ignores: ['dist', 'coverage', '.tools', '**/generated'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
   {
-    files: ['src/**/*.ts', 'scripts/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'scripts/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -85,5 +85,10 @@ export default defineConfig(
       ],
     },
   },
+  ['*', '*/*'].map((glob, depth) => ({
+    // The dashboard runs in a browser, and knows the server only by the control API.
+    files: [`src/ui/${glob}.{ts,tsx}`],
+    rules: { 'no-restricted-imports': ['error', { patterns: upwardImports('util', depth + 1) }] },
+  })),
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

@@ -1,4 +1,4 @@
-/** Builds `dist/`: the bundled command and library, their types, and the licences of what is bundled. */
+/** Builds `dist/`: the bundled command, library and dashboard, their types, and the licences of what is bundled. */
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -22,7 +22,8 @@ const COMMON = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  external: [...UNUSED, 'vitest'],
+  // esbuild is loaded only when the server runs from the source, to build the dashboard.
+  external: [...UNUSED, 'vitest', 'esbuild'],
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
@@ -41,6 +42,18 @@ async function bundle() {
     metafile: true,
   });
   chmodSync(join(out, 'cli.js'), 0o755);
+  return Object.keys(metafile.inputs);
+}
+
+async function bundleDashboard() {
+  const { metafile } = await build({
+    entryPoints: ['src/ui/main.tsx', 'src/ui/logo.svg'],
+    loader: { '.svg': 'copy' },
+    outdir: join(out, 'ui'),
+    bundle: true,
+    minify: true,
+    metafile: true,
+  });
   return Object.keys(metafile.inputs);
 }
 
@@ -99,8 +112,8 @@ function credit(inputs) {
 }
 
 rmSync(out, { recursive: true, force: true });
-credit(await bundle());
-// Tests of the command need only the bundle above.
+credit([...(await bundle()), ...(await bundleDashboard())]);
+// Tests of the command need only the bundles above.
 if (!values.quick) {
   await bundleCommonJs();
   declare();

@@ -11,6 +11,7 @@ import { controlRoutes } from './routes/control/routes.js';
 import { refusalFor, send, toHttpRequest } from './routes/http.js';
 import { refuseMalformed } from './routes/malformed.js';
 import { refuseTunnel } from './routes/tunnel.js';
+import { uiRoutes } from './routes/ui.js';
 import { wireFor } from './routes/wires.js';
 import { Sandboxes } from './sandbox/sandboxes.js';
 import { settingsFrom, type SandboxSettings } from './sandbox/settings.js';
@@ -77,6 +78,7 @@ function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {
     done();
   });
 
+  uiRoutes(app);
   controlRoutes(app, sandboxes, access.controlToken);
   cloudRoutes(app, sandboxes);
   return app;

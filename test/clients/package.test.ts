@@ -42,7 +42,9 @@ async function expectServeToCreateAService(project: string): Promise<void> {
   });
   onTestFinished(() => void server.kill());
   const [line] = await once(createInterface(server.stdout), 'line');
-  const cloudRun = runClient(withHttp(connect(line.replace('dryfleet listening on ', ''))));
+  const url = line.replace('dryfleet listening on ', '');
+  expect((await fetch(`${url}/_dryfleet/ui/main.js`)).status).toBe(200);
+  const cloudRun = runClient(withHttp(connect(url)));
   expect((await cloudRun.poll(cloudRun.create('services/web'))).response.terminalCondition.state).toBe(
     'CONDITION_SUCCEEDED',
   );
@@ -77,6 +79,11 @@ describe('installed outside the checkout', () => {
     await ok(project, process.execPath, tsc, '--strict', '--module', 'nodenext', 'use.mts');
     const [id, credentials] = (await ok(project, process.execPath, 'use.mjs')).trim().split(' ');
     expect(id).toBe('fault-1');
+    const fromCommonJs = `require('dryfleet').startEmulator().then(async (emulator) => {
+      console.log((await fetch(emulator.url + '/_dryfleet/ui/main.js')).status);
+      await emulator.close();
+    })`;
+    expect((await ok(project, process.execPath, '--eval', fromCommonJs)).trim()).toBe('200');
     expect(credentials).toContain(join('node_modules', 'dryfleet'));
   });
 

@@ -1,0 +1,69 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { RecordedEvent, RecordedRequest } from '../../contract/history.js';
+import type { ResourceOutline, SandboxStatus, TypeCount } from '../../contract/inspection.js';
+import { useAnswer, type Answer } from './answer.js';
+import { control, queryString, type Params } from './control.js';
+
+/** The sandbox on show. Only its status is polled: all else is read again when a stamp in that changes. */
+export const Watched = createContext<{ status: SandboxStatus; refresh: () => void } | undefined>(undefined);
+
+/** Some of a list, and how long all of it is. */
+export interface Page<T> {
+  readonly items: readonly T[];
+  readonly total: number;
+}
+
+type Listed<Name extends string, T> = Record<Name, T[]> & { total: number };
+type Filters = Params & { limit: number };
+
+export function useStatus(): SandboxStatus {
+  return useContext(Watched)?.status as SandboxStatus;
+}
+
+/** Makes a function that changes the sandbox and then shows the result at once. */
+export function useChange(): (route: string, body?: unknown) => Promise<void> {
+  const watched = useContext(Watched);
+  return async (route, body) => {
+    await control(route, watched?.status.name, body);
+    watched?.refresh();
+  };
+}
+
+function useStored<T>(path: string): T | undefined {
+  const { name, stamps, clock } = useStatus();
+  // A status can follow the time without a write. Under the other paces the time never stands still.
+  return useAnswer<T>(path, stamps.state + (clock.pace === 'manual' ? clock.now : ''), name).data;
+}
+
+function useHistory<T>(path: string, paused = false): Answer<T> {
+  const { name, stamps } = useStatus();
+  return useAnswer<T>(path, paused || stamps.history, name);
+}
+
+export function useCounts(): readonly TypeCount[] | undefined {
+  return useStored<{ counts: TypeCount[] }>('/resources/counts')?.counts;
+}
+
+/** Give `brief` unless the bodies are needed. */
+export function useResources<T = ResourceOutline>(filters: Filters): Page<T> | undefined {
+  const data = useStored<Listed<'resources', T>>(`/resources?${queryString(filters)}`);
+  return data && { items: data.resources, total: data.total };
+}
+
+/** Newest first, without their bodies. */
+export function useRequests(filters: Filters, paused?: boolean): Page<RecordedRequest> | undefined {
+  const path = `/requests?${queryString({ ...filters, brief: true })}`;
+  const { data } = useHistory<Listed<'requests', RecordedRequest>>(path, paused);
+  return data && { items: data.requests.toReversed(), total: data.total };
+}
+
+export function useRequest(id: string): Answer<RecordedRequest> {
+  return useHistory(`/requests/${encodeURIComponent(id)}`);
+}
+
+/** Newest first. */
+export function useEvents(filters: Filters, paused?: boolean): Page<RecordedEvent> | undefined {
+  const { data } = useHistory<Listed<'events', RecordedEvent>>(`/events?${queryString(filters)}`, paused);
+  return data && { items: data.events.toReversed(), total: data.total };
+}

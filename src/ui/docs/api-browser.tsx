@@ -1,0 +1,84 @@
+import type { VNode } from 'preact';
+import type { ApiListing } from '../../contract/inspection.js';
+import { compareText } from '../../util/lists.js';
+import { searchFor } from '../../util/search.js';
+import { useAnswer } from '../data/answer.js';
+import { groupBy, plural } from '../data/format.js';
+import { linkTo, usePlace } from '../data/place.js';
+import { Search } from '../parts/filters.js';
+import { Card, Empty, Heading } from '../parts/layout.js';
+import { Frame } from '../shell/frame.js';
+import { operationsOf, type ApiDocument, type Operation } from './openapi.js';
+import { OperationItem } from './operation.js';
+
+const CONTROL: ApiListing = { id: 'control', title: 'Control API', actions: [] };
+
+export function ApiBrowser(): VNode {
+  const { api: chosen } = usePlace();
+  const { data, error } = useAnswer<{ apis: ApiListing[] }>('/apis');
+  const apis = data ? [CONTROL, ...data.apis] : [];
+  const api = apis.find(({ id }) => id === chosen) ?? apis[0];
+  const nav = apis.map(({ id, title }) => (
+    <a key={id} class="nav-item" href={linkTo({ api: id })} aria-current={id === api?.id && 'page'}>
+      {title}
+    </a>
+  ));
+  return (
+    <Frame page="docs" view={chosen ?? ''} nav={nav} error={error}>
+      {api && <ApiPage key={api.id} api={api} />}
+    </Frame>
+  );
+}
+
+function ApiPage({ api }: { api: ApiListing }): VNode {
+  const hasWords = searchFor(usePlace().search);
+  const { data: document, error } = useAnswer<ApiDocument>(`/openapi/${api.id}.json`);
+  if (!document) return <Empty>{error?.message ?? 'Loading…'}</Empty>;
+
+  const all = operationsOf(document);
+  const found = all.filter(({ method, path, summary }) => hasWords(method, path, summary));
+  const sections = groupBy(found, sectionOf).sort(([a], [b]) => compareText(a, b));
+  const failures = new Map(api.actions.map(({ name, failures }) => [name, failures]));
+  return (
+    <>
+      <Heading
+        title={api.title}
+        aside={<button onClick={() => download(api.id, document)}>Download OpenAPI</button>}
+      >
+        {plural(all.length, 'route')}.{' '}
+        {api !== CONTROL && 'Each has the name by which fault rules and the journal know its action.'}
+      </Heading>
+      <div class="toolbar">
+        <Search label="Filter by action, verb or path" />
+      </div>
+      {found.length === 0 && <Empty>No route matches.</Empty>}
+      {sections.map(([title, operations]) => (
+        <Card key={title} title={title}>
+          {operations.map((operation) => (
+            <OperationItem
+              key={operation.method + operation.path}
+              operation={operation}
+              document={document}
+              failures={failures.get(operation.summary ?? '')}
+            />
+          ))}
+        </Card>
+      ))}
+    </>
+  );
+}
+
+/** The collection of a cloud action, or the first part of a control route. */
+function sectionOf({ operationId, summary = '', path }: Operation): string {
+  if (operationId === undefined) return /^\/[^/]+\/(\w+)/.exec(path)?.[1] ?? '';
+  return summary.split('.').slice(1, -1).join('.') || 'actions';
+}
+
+/** A plain link would not carry the control token. */
+function download(id: string, content: ApiDocument): void {
+  const href = URL.createObjectURL(
+    new Blob([JSON.stringify(content, null, 2)], { type: 'application/json' }),
+  );
+  Object.assign(document.createElement('a'), { href, download: `${id}.json` }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,66 @@
+import type { VNode } from 'preact';
+import { isFailureEvent, type RecordedEvent, type RecordedRequest } from '../../contract/history.js';
+import { settingsText, shortName, timeOfDay } from '../data/format.js';
+import { requestLink, resourceLink } from '../data/place.js';
+import { FaultBadge, StatusCode } from './badge.js';
+import { Table } from './table.js';
+
+interface CallTableProps {
+  calls: readonly RecordedRequest[];
+  linkOf?: (id: number) => string;
+  selected?: string;
+}
+
+export function CallTable({ calls, linkOf = requestLink, selected }: CallTableProps): VNode {
+  return (
+    <Table columns={['#', 'Time', 'Status', 'Action', 'Resource', 'Problem']}>
+      {calls.map((call) => (
+        <tr key={call.id} class={call.fault && 'hit'} aria-current={String(call.id) === selected}>
+          <td class="faint tight">{call.id}</td>
+          <Time time={call.time} />
+          <td class="tight">
+            <StatusCode call={call} />
+          </td>
+          <td class="tight">
+            <a class="row-link mono" id={`call-${call.id}`} href={linkOf(call.id)}>
+              {call.action}
+            </a>
+          </td>
+          <td class="name">{shortName(call.target ?? call.resource)}</td>
+          <td class="rest faint">
+            <FaultBadge call={call} /> {call.error?.message}
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function EventTable({ events }: { events: readonly RecordedEvent[] }): VNode {
+  return (
+    <Table columns={['Time', 'Event', 'Resource', 'Detail']}>
+      {events.map((event) => (
+        <tr key={event.id}>
+          <Time time={event.time} />
+          <td class={`tight mono ${isFailureEvent(event) ? 'failed tinted' : ''}`}>{event.type}</td>
+          <td class="name">
+            <a href={resourceLink(event.resource)} title={event.resource}>
+              {shortName(event.resource)}
+            </a>
+          </td>
+          <td class="faint prose">{settingsText(event.detail)}</td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function Time({ time }: { time: string }): VNode {
+  return (
+    <td class="faint tight">
+      <time dateTime={time} title={time}>
+        {timeOfDay(time)}
+      </time>
+    </td>
+  );
+}

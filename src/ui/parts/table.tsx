@@ -1,0 +1,56 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { number } from '../data/format.js';
+import type { Page } from '../data/sandbox.js';
+
+/** A row's first link covers the whole row if it has the class `row-link`. */
+export function Table({
+  columns,
+  children,
+}: {
+  columns: readonly string[];
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <div class="scroll">
+      <table onKeyDown={moveBetweenRows}>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </div>
+  );
+}
+
+function moveBetweenRows(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+  const row = (event.target as Element).closest('tr');
+  const next = event.key === 'ArrowDown' ? row?.nextElementSibling : row?.previousElementSibling;
+  next?.querySelector<HTMLElement>('a, button')?.focus();
+  event.preventDefault();
+}
+
+const PAGE_SIZE = 100;
+
+/** How many rows to ask for, and a function that asks for more. */
+export function useLimit(): [number, () => void] {
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  return [limit, () => setLimit(limit + PAGE_SIZE)];
+}
+
+export function More({ page, onMore }: { page: Page<unknown>; onMore?: () => void }): VNode | null {
+  if (page.items.length >= page.total) return null;
+  return (
+    <p class="more">
+      Showing {number(page.items.length)} of {number(page.total)}.
+      {onMore && <button onClick={onMore}>Show more</button>}
+    </p>
+  );
+}

@@ -1,0 +1,110 @@
+import type { FunctionComponent, VNode } from 'preact';
+import type { ResourceSummary } from '../../contract/state.js';
+import { lastPart } from '../data/format.js';
+import { linkTo } from '../data/place.js';
+import { useEvents, useRequests, useResources } from '../data/sandbox.js';
+import { Badge } from '../parts/badge.js';
+import { Json } from '../parts/code.js';
+import { CallTable, EventTable } from '../parts/history-tables.js';
+import { Card, Heading } from '../parts/layout.js';
+import { More } from '../parts/table.js';
+import { ApplicationPanels } from './application.js';
+import { Conditions } from './conditions.js';
+import { GroupPanels } from './group.js';
+import { Labels } from './labels.js';
+import { ResourceTable } from './resource-table.js';
+import { Revisions } from './revisions.js';
+
+/** What a type of resource has beyond what all have. */
+const PANELS = new Map<string, FunctionComponent<{ resource: ResourceSummary }>>([
+  ['run.services', Revisions],
+  ['run.workerPools', Revisions],
+  ['compute.instanceGroupManagers', GroupPanels],
+  ['sae.applications', ApplicationPanels],
+]);
+
+export function ResourcePage({ name }: { name: string }): VNode | null {
+  const found = useResources<ResourceSummary>({ name, limit: 1 });
+  if (!found) return null;
+  const [resource] = found.items;
+  return (
+    <>
+      <p class="crumbs">
+        <a href={linkTo({ view: 'resources' })}>Resources</a>
+        {resource && <a href={linkTo({ view: 'resources', type: resource.type })}>{resource.type}</a>}
+      </p>
+      <Heading title={lastPart(name)} aside={resource && <State resource={resource} />}>
+        <code>{name}</code>
+      </Heading>
+      {resource ? (
+        <Details resource={resource} />
+      ) : (
+        <p class="callout note">This is not among the sandbox's resources. It may have been deleted.</p>
+      )}
+      <History name={name} />
+      {resource && (
+        <details class="card">
+          <summary>As its API returns it</summary>
+          <Json value={resource.body} />
+        </details>
+      )}
+      {resource?.policy !== undefined && (
+        <details class="card">
+          <summary>IAM policy</summary>
+          <Json value={resource.policy} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function State({ resource: { state, message } }: { resource: ResourceSummary }): VNode {
+  return (
+    <p>
+      {state !== 'failed' && message} <Badge tone={state} />
+    </p>
+  );
+}
+
+function Details({ resource }: { resource: ResourceSummary }): VNode {
+  const Panel = PANELS.get(resource.type) ?? Children;
+  return (
+    <>
+      <Labels body={resource.body} />
+      {resource.state === 'failed' && resource.message && <p class="callout failed">{resource.message}</p>}
+      <Panel resource={resource} />
+      <Conditions body={resource.body} />
+    </>
+  );
+}
+
+function Children({ resource: { name } }: { resource: ResourceSummary }): VNode | null {
+  const page = useResources({ under: name, brief: true, limit: 50 });
+  if (!page?.total) return null;
+  return (
+    <Card title="Resources in it">
+      <ResourceTable resources={page.items} />
+      <More page={page} />
+    </Card>
+  );
+}
+
+function History({ name }: { name: string }): VNode {
+  const calls = useRequests({ resource: name, limit: 10 });
+  const events = useEvents({ resource: name, limit: 10 });
+  const all = (view: string): VNode => <a href={linkTo({ view, search: name })}>All {view}</a>;
+  return (
+    <>
+      {!!calls?.total && (
+        <Card title="Latest requests" aside={all('requests')}>
+          <CallTable calls={calls.items} />
+        </Card>
+      )}
+      {!!events?.total && (
+        <Card title="Latest events" aside={all('events')}>
+          <EventTable events={events.items} />
+        </Card>
+      )}
+    </>
+  );
+}
