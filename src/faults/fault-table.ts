@@ -5,7 +5,7 @@ import { LIMITS } from '../util/limits.js';
 import { Random } from '../util/random.js';
 import type { InterceptedCall, Outcome, RuleState } from './effect.js';
 import { effectOf } from './effects.js';
-import { namesAction, subjectMatcher } from './match.js';
+import { actionMatcher, subjectMatcher } from './match.js';
 
 export interface FaultTableState {
   readonly added: number;
@@ -92,7 +92,7 @@ export class FaultTable {
     if (candidates === undefined) {
       candidates = this.#rules
         .filter(
-          ({ rule }) => namesAction(rule, action) && !effectOf(rule.effect).misfit?.(rule.effect, [action]),
+          ({ rule }) => actionMatcher(rule)(action) && !effectOf(rule.effect).misfit?.(rule.effect, [action]),
         )
         .map((state) => ({ state, matches: subjectMatcher(state.rule) }));
       this.#candidates.set(action, candidates);

@@ -2,10 +2,11 @@ import type { FaultRule } from '../contract/faults.js';
 import type { Action } from '../services/action.js';
 import { glob } from '../util/glob.js';
 
-/** Whether a rule's action pattern names this action. What is not emulated takes no faults. */
-export function namesAction(rule: FaultRule, action: Action): boolean {
+/** Compiles a rule's action pattern. What is not emulated takes no faults. */
+export function actionMatcher(rule: FaultRule): (action: Action) => boolean {
   const matches = glob(rule.match?.action ?? '*');
-  return action.coverage !== 'missing' && (matches(action.name) || (action.aliases ?? []).some(matches));
+  return (action) =>
+    action.coverage !== 'missing' && (matches(action.name) || (action.aliases ?? []).some(matches));
 }
 
 /** Compiles a rule's patterns for what a call is about. */

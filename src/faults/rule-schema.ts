@@ -3,7 +3,7 @@ import type { FaultEffect, FaultRule } from '../contract/faults.js';
 import type { Action } from '../services/action.js';
 import { nearest } from '../util/nearest.js';
 import { effectOf, EFFECTS } from './effects.js';
-import { namesAction } from './match.js';
+import { actionMatcher } from './match.js';
 
 type EffectSchema = z.ZodType<FaultEffect> & z.core.$ZodTypeDiscriminable;
 
@@ -30,7 +30,7 @@ export function ruleProblem(
   actions: readonly Action[],
 ): { path: string[]; message: string } | undefined {
   const name = rule.match?.action ?? '*';
-  const named = actions.filter((action) => namesAction(rule, action));
+  const named = actions.filter(actionMatcher(rule));
   if (named.length === 0) {
     const known = actions.filter(({ coverage }) => coverage !== 'missing').map((action) => action.name);
     const message = `No emulated action matches "${name}". The nearest are: ${nearest(name, known).join(', ')}.`;

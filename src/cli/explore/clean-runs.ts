@@ -9,6 +9,8 @@ import { onBench, requireSuccess, type Lab } from './lab.js';
 /** A run with no fault. */
 export interface CleanRun {
   readonly requests: readonly RecordedRequest[];
+  /** What existed when the command started, and when it had ended. */
+  readonly before: readonly ResourceSummary[];
   readonly resources: readonly ResourceSummary[];
   readonly seconds: number;
 }
@@ -38,6 +40,7 @@ function cleanRun(lab: Lab, name: string, prepare?: typeof reseed): Promise<Clea
   const { timeout } = lab.flags;
   return onBench(lab, { name, prepare }, async (bench) => {
     const after = (await bench.sandbox.requests()).at(-1)?.id ?? 0;
+    const before = await bench.sandbox.resources();
     const result = await bench.command(timeout);
     const requests = await bench.sandbox.requests({ after });
     requireSuccess('the command', result, [
@@ -51,6 +54,6 @@ function cleanRun(lab: Lab, name: string, prepare?: typeof reseed): Promise<Clea
     }
     const resources = await bench.resources();
     requireSuccess('--check', await bench.check(timeout));
-    return { requests, resources, seconds: result.seconds };
+    return { requests, before, resources, seconds: result.seconds };
   });
 }

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { messageOf } from '../../util/text.js';
 import { notify } from '../output.js';
 import { copyEntry, isInside, listTree, type Entry } from './folder-tree.js';
+import { Mirror } from './mirror.js';
 
 /** One private copy of the user's folder. */
 export interface Copy {
@@ -12,7 +13,8 @@ export interface Copy {
   readonly cwd: string;
   /** Points an absolute path that exists in the user's folder, alone or as `--flag=PATH`, at the copy. */
   readonly redirect: (text: string) => string;
-  remove(): void;
+  /** Call once nothing runs in it any more. */
+  release(): void;
 }
 
 /**
@@ -21,6 +23,7 @@ export interface Copy {
  */
 export class Copies {
   readonly #scratch = realpathSync(mkdtempSync(join(tmpdir(), 'dryfleet-explore-')));
+  readonly #idle: Mirror[] = [];
   #entries: Entry[] | undefined;
 
   /** Both are real paths, and `cwd` is `root` or below it. */
@@ -30,22 +33,41 @@ export class Copies {
   ) {}
 
   make(name: string): Copy {
-    const [first, root] = [this.#rootOf('first'), this.#rootOf(name)];
-    for (const entry of (this.#entries ??= this.#copyWhole(first))) {
-      if (entry.type === 'dependencies')
-        symlinkSync(join(first, entry.path), join(root, entry.path), 'junction');
-      else copyEntry(entry, first, root);
-    }
+    const root = this.#rootOf(name);
+    const mirror = this.#reusedAt(root) ?? this.#newAt(root);
     return {
       root,
       cwd: join(root, relative(this.root, this.cwd)),
       redirect: (text) => this.#redirect(text, root),
-      remove: () => removeFolder(dirname(root)),
+      release: () => this.#idle.push(mirror),
     };
   }
 
   removeAll(): void {
-    removeFolder(this.#scratch);
+    try {
+      rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      notify(`cannot remove ${this.#scratch}: ${messageOf(error)}`);
+    }
+  }
+
+  #reusedAt(root: string): Mirror | undefined {
+    const mirror = this.#idle.pop();
+    try {
+      mirror?.freshAt(root);
+      return mirror;
+    } catch {
+      // A trial left something that cannot be removed, such as a read-only folder. It is put out of the way.
+      renameSync(dirname(root), `${dirname(root)}-spoiled`);
+      return undefined;
+    }
+  }
+
+  #newAt(root: string): Mirror {
+    const first = this.#rootOf('first');
+    const mirror = new Mirror(first, (this.#entries ??= this.#copyWhole(first)));
+    mirror.freshAt(root);
+    return mirror;
   }
 
   /** A copy has the name of the original, since tools take a project's name from it. */
@@ -74,13 +96,5 @@ export class Copies {
     if (!isAbsolute(path) || !existsSync(path)) return text;
     const inside = [path, realpathSync(path)].find((spelling) => isInside(this.root, spelling));
     return inside === undefined ? text : flag + join(root, relative(this.root, inside));
-  }
-}
-
-function removeFolder(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  } catch (error) {
-    notify(`cannot remove ${folder}: ${messageOf(error)}`);
   }
 }

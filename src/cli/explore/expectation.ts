@@ -30,7 +30,8 @@ function isHistory({ type, state }: ResourceSummary): boolean {
   );
 }
 
-export function learnExpectation(first: Resources, second: Resources): Expectation {
+/** From the resources at the end of each clean run, and those that were there before the first. */
+export function learnExpectation(first: Resources, second: Resources, before: Resources): Expectation {
   const named = (resources: Resources): Named[] => resources.map(({ type, name }) => [type, name]);
   const stable = learnNames(named(first), named(second));
   const grouped = (resources: Resources): Map<string, Group> => {
@@ -46,16 +47,12 @@ export function learnExpectation(first: Resources, second: Resources): Expectati
   };
 
   const clean = [grouped(first), grouped(second)];
-  const judges = new Map<string, ReturnType<typeof judgeOf>>();
+  const earlier = grouped(before);
+  const judges = new Map<string, Expectation>();
   for (const [key, { name }] of clean.flatMap((groups) => [...groups])) {
-    if (!judges.has(key))
-      judges.set(
-        key,
-        judgeOf(
-          name,
-          clean.map((groups) => groups.get(key)?.members ?? []),
-        ),
-      );
+    if (judges.has(key)) continue;
+    const membersIn = (groups: Map<string, Group>): Resources => groups.get(key)?.members ?? [];
+    judges.set(key, judgeOf(name, clean.map(membersIn), membersIn(earlier)));
   }
   return (resources) => {
     const groups = grouped(resources);
@@ -68,12 +65,12 @@ export function learnExpectation(first: Resources, second: Resources): Expectati
 }
 
 /** `runs` are the group's members in each clean run. Whatever either run had is allowed. */
-function judgeOf(resource: string, runs: readonly Resources[]): Expectation {
+function judgeOf(resource: string, runs: readonly Resources[], before: Resources): Expectation {
   const unready = (members: Resources): Resources => members.filter(({ state }) => state !== 'ready');
   const fewest = Math.min(...runs.map(({ length }) => length));
   const most = Math.max(...runs.map(({ length }) => length));
   const mostUnready = Math.max(...runs.map((members) => unready(members).length));
-  const changesIn = learnFields(runs.flat());
+  const changesIn = learnFields(runs.flat(), before);
   return (members) => {
     const count = `found ${members.length}, expected ${members.length < fewest ? fewest : most}`;
     if (members.length < fewest) return [{ kind: 'missing', resource, detail: most > 1 ? count : undefined }];

@@ -26,35 +26,25 @@ function fieldsOf({ body, policy }: ResourceSummary): Map<string, string> {
   return fields;
 }
 
-/** Learns which fields all these examples agree on. The result says where another resource differs in them. */
-export function learnFields(examples: readonly ResourceSummary[]): (resource: ResourceSummary) => string[] {
+/**
+ * Learns which fields the examples agree on. The result says where another resource differs in them. A field that no
+ * example has counts only if the resource had it `before` the command: a retry may well add one, to force a deploy.
+ */
+export function learnFields(
+  examples: readonly ResourceSummary[],
+  before: readonly ResourceSummary[],
+): (resource: ResourceSummary) => string[] {
   const all = examples.map(fieldsOf);
-  const parents = all.map((fields) => new Set([...fields.keys()].flatMap(ancestorsOf)));
-  const allHave = (parent: string): boolean => parents.every((paths) => paths.has(parent));
   const expected = new Map<string, string>();
-  const varying = new Set<string>();
-  /** Objects whose very keys vary, so that a new key there is no news. */
-  const open = new Set<string>();
-  for (const path of new Set(all.flatMap((fields) => [...fields.keys()]))) {
-    const values = new Set(all.map((fields) => fields.get(path) ?? ABSENT));
-    if (values.size === 1) expected.set(path, [...values].join());
-    else varying.add(path);
-    if (values.has(ABSENT)) open.add(ancestorsOf(path).findLast(allHave) ?? '');
+  for (const path of new Set([...all, ...before.map(fieldsOf)].flatMap((fields) => [...fields.keys()]))) {
+    const [value = ABSENT, ...others] = new Set(all.map((fields) => fields.get(path) ?? ABSENT));
+    if (others.length === 0) expected.set(path, value);
   }
   return (resource) => {
-    const found = fieldsOf(resource);
-    const isNews = (path: string): boolean =>
-      !varying.has(path) && !ancestorsOf(path).some((parent) => open.has(parent));
-    return [...new Set([...expected.keys(), ...[...found.keys()].filter(isNews)])]
-      .filter((path) => found.get(path) !== expected.get(path))
-      .map(
-        (path) =>
-          `${path.slice(1)} is ${clip(found.get(path) ?? ABSENT)}, expected ${clip(expected.get(path) ?? ABSENT)}`,
-      );
+    const fields = fieldsOf(resource);
+    return [...expected].flatMap(([path, value]) => {
+      const found = fields.get(path) ?? ABSENT;
+      return found === value ? [] : `${path.slice(1)} is ${clip(found)}, expected ${clip(value)}`;
+    });
   };
-}
-
-/** From the outermost, which is the resource itself. */
-function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/[.[]/g)].map(({ index }) => path.slice(0, index));
 }

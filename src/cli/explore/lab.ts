@@ -30,7 +30,7 @@ const SHOWN_LINES = 40;
 /** Variables that say where a tool reads or writes in the folder. */
 const PATH_VARIABLES = ['TF_DATA_DIR', 'INIT_CWD'];
 
-/** Does `work` on a bench of its own, and leaves no process, folder or sandbox behind. */
+/** Does `work` on a bench of its own, and leaves no process or sandbox behind. */
 export async function onBench<T>(
   { argv, flags, emulator, copies, signal }: Lab,
   { name, prepare }: { name: string; prepare?: (sandbox: Sandbox) => Promise<void> },
@@ -56,7 +56,7 @@ export async function onBench<T>(
     });
   } finally {
     processes.end();
-    copy.remove();
+    copy.release();
     // A sandbox that was never used does not exist.
     await emulator.sandboxes.drop(name).catch(() => undefined);
   }

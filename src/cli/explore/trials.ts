@@ -28,7 +28,7 @@ export async function runTrials(
   const planned = possible.slice(0, maxTrials);
   const seconds = Math.max(...clean.map((run) => run.seconds));
   const judging = {
-    expectation: learnExpectation(clean[0].resources, clean[1].resources),
+    expectation: learnExpectation(clean[0].resources, clean[1].resources, clean[0].before),
     timeout: lab.flags.timeout ?? defaultTimeout(seconds),
   };
   notify(planText(clean[0], planned.length, possible.length));

@@ -1,4 +1,13 @@
-import { readFileSync, realpathSync, statSync, symlinkSync, writeFileSync, chmodSync } from 'node:fs';
+import {
+  readdirSync,
+  rmSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+  chmodSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { accepts, readBaseline, updateBaseline } from '../../../src/cli/explore/baseline.js';
@@ -39,6 +48,35 @@ test('a copy keeps modes, and no link in it leads back to a file of the user', (
     join(copies.make('two').cwd, 'absolute'),
   ];
   expect(untouched.map((file) => readFileSync(file, 'utf8'))).toEqual(['original', 'original', 'original']);
+});
+
+test('a copy that is used again shows nothing of its last use', () => {
+  const root = realpathSync(
+    tempFolder({ edited: 'same', deleted: '', 'folder/file': '', 'kept/file': '', 'node_modules/p': '' }),
+  );
+  const copies = new Copies(root, root);
+  onTestFinished(() => copies.removeAll());
+  const contents = (folder: string) =>
+    (readdirSync(folder, { recursive: true }) as string[]).sort().map((path) => {
+      const stats = statSync(join(folder, path));
+      return [path, stats.mode, stats.isFile() && readFileSync(join(folder, path), 'utf8')];
+    });
+
+  const used = copies.make('one');
+  const fresh = contents(used.cwd);
+  const at = (path: string) => join(used.cwd, path);
+  writeFileSync(at('edited'), 'size');
+  chmodSync(at('kept/file'), 0o700);
+  for (const path of ['deleted', 'folder', 'node_modules']) rmSync(at(path), { recursive: true });
+  for (const path of ['folder', 'kept/new', '../beside']) writeFileSync(at(path), '');
+  used.release();
+
+  const again = copies.make('two');
+  expect(contents(again.cwd)).toEqual(fresh);
+  expect(readdirSync(join(again.cwd, '..'))).toHaveLength(1);
+  rmSync(again.cwd, { recursive: true });
+  again.release();
+  expect(contents(copies.make('three').cwd)).toEqual(fresh);
 });
 
 describe('a baseline', () => {

@@ -54,12 +54,13 @@ describe('the final state', () => {
   const differences = learnExpectation(
     [service('a'), other('run.executions', 'job-a')],
     [service('b'), other('run.executions', 'job-b')],
+    [service('a', { paused: true })],
   );
   const ran = other('run.executions', 'job-c');
 
   test('is the same after a harmless retry', () => {
     const history = [other('run.revisions', 'web-1', 'failed'), other('run.executions', 'job-x', 'failed')];
-    expect(differences([service('c', { generation: '3' }), ran, ...history])).toEqual([]);
+    expect(differences([service('c', { generation: '3', redeploy: 'forced' }), ran, ...history])).toEqual([]);
   });
 
   test.for<[string, ResourceSummary[], object]>([
@@ -80,7 +81,11 @@ describe('the final state', () => {
       [service('c', { image: 'v1' }), ran],
       { kind: 'changed', detail: 'image is "v1", expected "v2"' },
     ],
-    ['a new field', [service('c', { paused: true }), ran], { detail: 'paused is true, expected not set' }],
+    [
+      'a field that was to be removed',
+      [service('c', { paused: true }), ran],
+      { detail: 'paused is true, expected not set' },
+    ],
     [
       'a label with the name of a timestamp',
       [service('c', { labels: {} }), ran],
