@@ -30,3 +30,7 @@ if [ ! -f "$tools/python/.clients-installed" ]; then
   "$tools/python/bin/python" -m pip install --quiet google-cloud-run==0.16.2 google-cloud-compute==1.56.0
   touch "$tools/python/.clients-installed"
 fi
+# Alibaba's generated SDKs are only on PyPI.
+install alibaba-python python=3.12 pip
+"$tools/alibaba-python/bin/python" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore \
+  alibabacloud-sae20190506==2.11.2 alibabacloud-servicemesh20200111==3.4.0

@@ -1,4 +1,4 @@
-import { isObject } from '../../util/json.js';
+import { isObject, parseJson } from '../../util/json.js';
 
 const REDACTED = '[redacted]';
 
@@ -31,9 +31,22 @@ function holdsSecret(value: unknown): boolean {
 }
 
 function withoutSecrets(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(redact);
-  if (!isObject(value)) return REDACTED;
+  if (typeof value === 'string') return IN_JSON_TEXT.test(value) ? textWithoutSecrets(value) : value;
+  if (Array.isArray(value)) return value.map(withoutSecrets);
+  if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [key, NAMES.has(key) ? REDACTED : redact(member)]),
+    Object.entries(value).map(([key, member]) => [
+      key,
+      IN_JSON_TEXT.test(`"${key}"`) ? REDACTED : withoutSecrets(member),
+    ]),
   );
+}
+
+function textWithoutSecrets(text: string): string {
+  try {
+    const json = parseJson(text);
+    return typeof json === 'string' ? REDACTED : JSON.stringify(withoutSecrets(json));
+  } catch {
+    return REDACTED;
+  }
 }
