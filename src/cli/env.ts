@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { connect } from '../client/connect.js';
-import { providerBlocksFor, pulumiConfigFor, variablesFor } from '../client/settings/settings.js';
+import { providerBlocksFor, PROVIDERS, pulumiConfigFor, variablesFor } from '../client/settings/settings.js';
 import { targetOf, type Target, type Variables } from '../client/settings/target.js';
 import type { EnvOptions } from '../contract/options.js';
 import { DEFAULT_SANDBOX } from '../contract/protocol.js';
@@ -8,6 +8,7 @@ import { messageOf } from '../util/text.js';
 import { addClientOptions, DEFAULT_URL, envOptions, option, type ClientFlags } from './options.js';
 import { notify, print } from './output.js';
 import { dotenvQuote, shellQuote } from './quote.js';
+import { providersUsedIn } from './terraform/providers.js';
 
 const lines = (variables: Variables, line: (name: string, value: string) => string): string =>
   Object.entries(variables)
@@ -20,16 +21,18 @@ const FORMATS = {
   dotenv: (target, options) =>
     lines(variablesFor(target, options), (name, value) => `${name}=${dotenvQuote(value)}`),
   json: (target, options) => JSON.stringify(variablesFor(target, options), null, 2),
-  hcl: (target) => providerBlocksFor(target, process.env),
+  hcl: (target, _options, provider) =>
+    providerBlocksFor(target, process.env, provider ? [provider] : providersUsedIn(process.cwd(), PROVIDERS)),
   pulumi: (target) =>
     `config:\n${lines(pulumiConfigFor(target, process.env), (key, value) => `  ${key}: ${JSON.stringify(value)}`)}`,
-} satisfies Record<string, (target: Target, options: EnvOptions) => string>;
+} satisfies Record<string, (target: Target, options: EnvOptions, provider: string | undefined) => string>;
 
 interface EnvFlags extends ClientFlags {
   readonly url: string;
   readonly publicUrl?: string;
   readonly controlToken?: string;
   readonly format: keyof typeof FORMATS;
+  readonly provider?: string;
 }
 
 export function envCommand(): Command {
@@ -41,13 +44,19 @@ export function envCommand(): Command {
     .addOption(
       new Option('--format <format>', 'how to write them').choices(Object.keys(FORMATS)).default('sh'),
     )
+    .addOption(
+      new Option(
+        '--provider <name>',
+        "the one block that hcl has (default: those that this folder's .tf files use)",
+      ).choices(PROVIDERS),
+    )
     .action(env);
 }
 
 async function env(flags: EnvFlags): Promise<void> {
   const target = targetOf(flags.publicUrl ?? flags.url, flags.sandbox ?? DEFAULT_SANDBOX, flags.controlToken);
   // Printed even if nothing answers: `eval` of no output would leave the shell pointed at the real cloud.
-  print(FORMATS[flags.format](target, envOptions(flags)));
+  print(FORMATS[flags.format](target, envOptions(flags), flags.provider));
   await connect(flags.url, flags)
     .sandboxes.list()
     .catch((error: unknown) => notify(messageOf(error)));

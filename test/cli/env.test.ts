@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { connect, startEmulator } from '../../src/index.js';
 import { dryfleet } from '../support/cli.js';
 import { useSandbox } from '../support/emulator.js';
-import { cleanEnv, run } from '../support/process.js';
+import { cleanEnv, run, tempFolder } from '../support/process.js';
 
 const AWKWARD = 'a b$(echo c)${d}%{e}"#\\';
 
@@ -35,6 +35,17 @@ describe('dryfleet env', () => {
   test('writes a provider block and a Pulumi configuration', async () => {
     expect(await print('hcl')).toContain('project = "a b$(echo c)$${d}%%{e}\\"#\\\\"');
     expect(await print('pulumi')).toContain(`\n  gcp:cloudRunV2CustomEndpoint: "${cloud.url}/v2/"`);
+  });
+
+  test('writes only the blocks of the providers that the folder uses, or of the one that is named', async () => {
+    const cwd = tempFolder({ 'main.tf': 'resource "alicloud_sae_namespace" "shop" {}' });
+    const blocks = async (folder: string, ...flags: string[]) =>
+      (
+        await dryfleet(['env', '--url', cloud.url, '--format', 'hcl', ...flags], { cwd: folder })
+      ).stdout.match(/^provider .*"/gm);
+    expect(
+      await Promise.all([blocks(cwd), blocks(cwd, '--provider', 'google'), blocks(tempFolder())]),
+    ).toEqual([['provider "alicloud"'], ['provider "google"'], ['provider "google"', 'provider "alicloud"']]);
   });
 
   test('still prints when the emulator is not running, and says so', async () => {

@@ -61,6 +61,8 @@ function trust(base: BaseEnvironment): Variables {
 }
 
 export const alibaba: CloudSettings = {
+  provider: 'alicloud',
+
   variables({ url, credential }, base) {
     const { host } = new URL(url);
     return {

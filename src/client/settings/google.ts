@@ -56,6 +56,8 @@ function endpoints(url: string, key: (argument: string) => string): Variables {
 }
 
 export const google: CloudSettings = {
+  provider: 'google',
+
   variables({ url, credential }, base) {
     const { project, region, zone } = googlePlace(base);
     const { host } = new URL(url);

@@ -19,8 +19,16 @@ export function variablesFor(target: Target, options: EnvOptions = {}): Variable
   ]);
 }
 
-export function providerBlocksFor(target: Target, base: BaseEnvironment): string {
-  return CLOUDS.map((cloud) => cloud.hcl(target, base)).join('\n\n');
+export const PROVIDERS = CLOUDS.map(({ provider }) => provider);
+
+export function providerBlocksFor(
+  target: Target,
+  base: BaseEnvironment,
+  providers: readonly string[],
+): string {
+  return CLOUDS.filter(({ provider }) => providers.includes(provider))
+    .map((cloud) => cloud.hcl(target, base))
+    .join('\n\n');
 }
 
 export function pulumiConfigFor(target: Target, base: BaseEnvironment): Variables {

@@ -34,6 +34,8 @@ export function targetOf(
 
 /** How one cloud's tools are pointed at the emulator. */
 export interface CloudSettings {
+  /** The name of its Terraform provider. */
+  readonly provider: string;
   variables(target: Target, base: BaseEnvironment): Variables;
   /** A Terraform provider block. */
   hcl(target: Target, base: BaseEnvironment): string;

@@ -1,0 +1,20 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/**
+ * Those of the providers that a folder's configuration uses, or all if it shows none. A block for a provider
+ * that is not used would make Terraform ask for its plugin.
+ */
+export function providersUsedIn(folder: string, providers: readonly string[]): readonly string[] {
+  const text = readdirSync(folder)
+    .filter((name) => /\.(tf|tofu)(\.json)?$/.test(name))
+    .map((name) => join(folder, name))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => readFileSync(file, 'utf8'))
+    .join('\n');
+  // The type of a resource, such as "google_…", or the end of a provider's source.
+  const used = providers.filter(
+    (provider) => text.includes(`"${provider}_`) || text.includes(`/${provider}"`),
+  );
+  return used.length > 0 ? used : providers;
+}
