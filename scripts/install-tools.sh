@@ -24,13 +24,15 @@ install google-7.33 terraform-provider-google=7.33.0
 install google-4.55 terraform-provider-google=4.55.0
 install gcloud google-cloud-sdk=588
 
-# Google's Python clients are not on conda-forge, so pip puts them into a Python of their own.
+# The Python clients are not on conda-forge, so pip puts them into a Python of their own.
 install python python=3.12 pip
-if [ ! -f "$tools/python/.clients-installed" ]; then
-  "$tools/python/bin/python" -m pip install --quiet google-cloud-run==0.16.2 google-cloud-compute==1.56.0
-  touch "$tools/python/.clients-installed"
+clients=(
+  google-cloud-run==0.16.2
+  google-cloud-compute==1.56.0
+  alibabacloud-sae20190506==2.11.2
+  alibabacloud-servicemesh20200111==3.4.0
+)
+if [ "$(cat "$tools/python/.clients-installed" 2>/dev/null)" != "${clients[*]}" ]; then
+  "$tools/python/bin/python" -m pip install --quiet "${clients[@]}"
+  echo "${clients[*]}" >"$tools/python/.clients-installed"
 fi
-# Alibaba's generated SDKs are only on PyPI.
-install alibaba-python python=3.12 pip
-"$tools/alibaba-python/bin/python" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore \
-  alibabacloud-sae20190506==2.11.2 alibabacloud-servicemesh20200111==3.4.0

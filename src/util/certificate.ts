@@ -7,7 +7,7 @@ export interface Identity {
   readonly key: KeyObject;
 }
 
-export interface CertificateRequest {
+interface CertificateRequest {
   readonly subject: Identity;
   /** Without one, the certificate is a self-signed authority's. */
   readonly issuer?: Identity;

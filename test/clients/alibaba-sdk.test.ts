@@ -112,8 +112,10 @@ describe("Alibaba's SDKs", () => {
   });
 
   test("Python's generated SDKs take an application and a mesh through their life cycles", async (context) => {
-    const python = join(TOOLS, 'alibaba-python/bin/python');
-    need(context, existsSync(python) || undefined, "Alibaba's Python SDKs");
+    const python = join(TOOLS, 'python/bin/python');
+    const installed =
+      existsSync(python) && (await run([python, '-c', 'import alibabacloud_sae20190506'])).code === 0;
+    need(context, installed || undefined, "Alibaba's Python SDKs");
     const options = JSON.stringify(cloud.clientOptions('alibaba-openapi'));
     const result = await run([python, join(import.meta.dirname, '../fixtures/alibaba-sdk.py'), options], {
       env: cleanEnv(cloud.env()),

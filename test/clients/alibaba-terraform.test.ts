@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dryfleet } from '../support/cli.js';
@@ -128,9 +128,8 @@ describe('the alicloud provider', { timeout: 1_200_000 }, () => {
   test('works over plain HTTP, STS included, with the block that `env` prints', async (context) => {
     const hcl = `${PROVIDER}data "alicloud_caller_identity" "me" {}\noutput "found" { value = data.alicloud_caller_identity.me.arn }\n`;
     const { folder, program, env, sandbox } = await alicloudWorkspace(context, hcl);
-    const { stdout } = await dryfleet(['env', '--url', sandbox.url, '--format', 'hcl']);
-    const main = join(folder, 'main.tf');
-    writeFileSync(main, readFileSync(main, 'utf8') + stdout.slice(stdout.indexOf('provider "alicloud"')));
+    const { stdout } = await dryfleet(['env', '--url', sandbox.url, '--format', 'hcl'], { cwd: folder });
+    writeFileSync(join(folder, 'provider.tf'), stdout);
     // Only the refusing proxy is taken from the variables.
     const { HTTPS_PROXY, NO_PROXY } = sandbox.env();
     const result = await run([program, 'apply', '-auto-approve', '-var=step=1'], {

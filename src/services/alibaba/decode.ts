@@ -27,7 +27,7 @@ export function decode<const S extends Shape>(shape: S, value: unknown, path: st
 }
 
 /** The items of `Tag.1.Key=a&Tag.2.Key=b`, in the order of their numbers. */
-export function flattenedList(params: Readonly<JsonObject>, name: string): unknown[] | undefined {
+function flattenedList(params: Readonly<JsonObject>, name: string): unknown[] | undefined {
   const items = new Map<number, unknown>();
   for (const [key, value] of Object.entries(params)) {
     const [, number, member] =
@@ -44,7 +44,8 @@ export function flattenedList(params: Readonly<JsonObject>, name: string): unkno
   return items.size === 0 ? undefined : [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
 }
 
-function decodeAny(shape: Shape, raw: unknown, path: string): unknown {
+/** `decode` for a shape that is not known until the program runs. */
+export function decodeAny(shape: Shape, raw: unknown, path: string): unknown {
   if (raw === undefined || raw === null || (raw === '' && shape !== 'string')) return undefined;
   if (typeof shape === 'string') return shape === 'any' ? raw : decodeScalar(shape, raw, path);
   const value = typeof raw === 'string' ? parseText(raw, path) : raw;

@@ -12,7 +12,7 @@ import { VERSIONS, type ProductId } from './versions.js';
 /** The parameters as they came, before any check. */
 export type RawParams = Readonly<Record<string, string | undefined>>;
 
-export interface CallContext {
+interface CallContext {
   /** The reason that the reconciliation is to fail with. */
   readonly failure: string | undefined;
   readonly raw: RawParams;
@@ -29,7 +29,7 @@ export interface Spec<Params, Answer = object> extends Pick<Action, 'mode' | 'fa
   handle(world: World, params: Params, call: CallContext): Answer;
 }
 
-export interface ProductInfo {
+interface ProductInfo {
   readonly id: ProductId;
   readonly title: string;
   readonly coverage: Action['coverage'];

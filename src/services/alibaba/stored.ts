@@ -1,7 +1,10 @@
 import type { ResourceSummary } from '../../contract/state.js';
 import { table, type Table } from '../../store/table.js';
+import { clip } from '../../util/text.js';
+import { rule } from '../rule.js';
 import type { ApiError } from '../api-error.js';
 import type { World } from '../world.js';
+import { atMost, enforce } from './checks.js';
 import { refusal } from './errors.js';
 import { byAge, passes } from './paging.js';
 import type { RawParams } from './product.js';
@@ -30,6 +33,12 @@ interface Kind<Fields> {
   readonly nameField: keyof Fields & string;
   readonly notFound: () => ApiError;
 }
+
+const textsFit = rule<{ nameField: string; name?: string; description?: string }>(
+  'documented',
+  ({ nameField, name, description }) =>
+    atMost(nameField, name, 128) ?? atMost('Description', description, 256),
+);
 
 /** One type of stored resource: its table, ids, names, tags and references. */
 export class Stored<Fields extends object> implements Taggable {
@@ -78,8 +87,9 @@ export class Stored<Fields extends object> implements Taggable {
   ): StoredRecord<Fields> {
     if (!isRegionId(region))
       throw refusal('InvalidRegionId.NotFound', 'The specified RegionId does not exist.', 404);
+    this.#checkTexts(fields);
     // Many have no name, so all that was asked for seeds the id.
-    const id = `${this.kind.idPrefix}-bp1${world.random(`${this.kind.type} ${JSON.stringify(fields)}`).text(18)}`;
+    const id = `${this.kind.idPrefix}-bp1${world.random(`${this.kind.type} ${clip(JSON.stringify(fields))}`).text(18)}`;
     const record = this.#records(world).put(id, {
       id,
       region,
@@ -96,6 +106,7 @@ export class Stored<Fields extends object> implements Taggable {
   /** Returns the empty answer that such calls give. A change whose value is undefined is skipped. */
   update(world: World, id: string, changes: Partial<Fields>): object {
     const record = this.get(world, id);
+    this.#checkTexts(changes);
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
     this.#records(world).put(id, { ...record, fields: { ...record.fields, ...given } });
     return {};
@@ -127,6 +138,15 @@ export class Stored<Fields extends object> implements Taggable {
         state: 'ready',
         body: body(world, record),
       }));
+  }
+
+  #checkTexts(fields: Partial<Fields> & { readonly Description?: string }): void {
+    const { nameField } = this.kind;
+    enforce([textsFit], {
+      nameField,
+      name: fields[nameField] as string | undefined,
+      description: fields.Description,
+    });
   }
 
   #nameOf({ id, fields }: StoredRecord<Fields>): string {

@@ -1,3 +1,4 @@
+import { clip } from '../../util/text.js';
 import { enforce } from '../alibaba/checks.js';
 import { decode, decodeParams } from '../alibaba/decode.js';
 import { SECURITY_GROUP_DEFAULTS, securityGroups } from '../alibaba/ecs/records.js';
@@ -46,7 +47,7 @@ export const meshActions = [
       const VSwitches = decode(['string'], params.VSwitches, 'VSwitches') ?? [];
       if (!isRegionId(region)) throw new InvalidParameter('RegionId', 'There is no such region.');
       checkNetwork(world, VpcId, VSwitches);
-      const id = `c${world.random(`asm/meshes/${params.Name ?? ''}`).text(32, ID_DIGITS)}`;
+      const id = `c${world.random(`asm/meshes/${clip(params.Name ?? '')}`).text(32, ID_DIGITS)}`;
       const SecurityGroupId = ownSecurityGroup(world, id, region, VpcId);
       const settings = withSettings(defaultSettings(id, params.Edition), {
         ...params,

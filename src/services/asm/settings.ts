@@ -1,4 +1,7 @@
 import { isObject, type JsonObject } from '../../util/json.js';
+import { decodeAny } from '../alibaba/decode.js';
+import type { Shape } from '../alibaba/shape.js';
+import { DEFINITIONS } from './generated/definitions.js';
 
 const CONFIG = 'Spec.MeshConfig';
 const EXTRA = `${CONFIG}.ExtraConfiguration`;
@@ -25,6 +28,7 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     ...same('Tracing', 'Telemetry', 'CustomizedZipkin', 'OutboundTrafficPolicy'),
     ...same('IncludeIPRanges', 'ExcludeIPRanges', 'ExcludeInboundPorts', 'ExcludeOutboundPorts'),
     LocalityLoadBalancing: 'EnableLocalityLB',
+    LocalityLBConf: 'LocalityLB',
   },
   [`${CONFIG}.AccessLog`]: prefixed('AccessLog', 'Enabled', 'Project'),
   [`${CONFIG}.Audit`]: { EnableAudit: 'Enabled', AuditProject: 'Project' },
@@ -58,7 +62,7 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   },
   [`${CONFIG}.SidecarInjector.InitCNIConfiguration`]: prefixed('Cni', 'Enabled', 'ExcludeNamespaces'),
   [`${CONFIG}.WebAssemblyFilterDeployment`]: { WebAssemblyFilterEnabled: 'Enabled' },
-  [EXTRA]: same('TerminationDrainDuration'),
+  [EXTRA]: same('TerminationDrainDuration', 'Lifecycle', 'DiscoverySelectors'),
   [`${EXTRA}.AccessLogExtraConf`]: prefixed(
     'AccessLog',
     'GatewayEnabled',
@@ -84,6 +88,15 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   },
 };
 
+const { ExtraConfiguration } = DEFINITIONS.DescribeServiceMeshDetail.response.ServiceMesh.Spec.MeshConfig;
+
+/** The parameters that are sent as JSON text and returned parsed. Istio writes a locality's rules as lists. */
+const PARSED = new Map<string, Shape>([
+  ['Lifecycle', ExtraConfiguration.Lifecycle],
+  ['DiscoverySelectors', ExtraConfiguration.DiscoverySelectors],
+  ['LocalityLBConf', { Enabled: 'boolean', Distribute: 'any', Failover: 'any', FailoverPriority: 'any' }],
+]);
+
 const PATHS = new Map(
   Object.entries(FIELDS).flatMap(([object, fields]) =>
     Object.entries(fields).map(
@@ -100,7 +113,9 @@ export function withSettings<T extends object>(settings: T, params: Readonly<Jso
   let merged = settings as JsonObject;
   for (const [name, value] of Object.entries(params)) {
     const path = PATHS.get(name);
-    if (path && value !== undefined) merged = withValue(merged, path, value) as JsonObject;
+    if (!path || value === undefined) continue;
+    const shape: Shape | undefined = PARSED.get(name);
+    merged = withValue(merged, path, shape ? decodeAny(shape, value, name) : value) as JsonObject;
   }
   return merged as T;
 }

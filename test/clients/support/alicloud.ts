@@ -30,7 +30,7 @@ export function record(name: string, requests: readonly RecordedRequest[]): void
   if (!process.env.RECORD_ALICLOUD) return;
   const reads = new Set<string>();
   const lines = requests.flatMap(({ action, method, path, query = {}, status, response, resource }) => {
-    const { Action, Version, ClientToken, ...params } = query;
+    const params = { ...query, Action: undefined, Version: undefined, ClientToken: undefined };
     const call = JSON.stringify([action, params, status]);
     if (/\.(Describe|List)/.test(action)) {
       if (reads.has(`${resource} ${call}`)) return [];

@@ -65,6 +65,9 @@ describe("Alibaba Cloud's supporting products", () => {
     const create = async (ClientToken: string) =>
       (await ok('vpc.CreateVpc', { RegionId, ClientToken })).VpcId;
     expect(new Set([await create('a'), await create('a'), await create('b')]).size).toBe(2);
+    expect(await refusal('vpc.CreateVpc', { RegionId, VpcName: 'a'.repeat(129) })).toBe(
+      '400 InvalidParameter',
+    );
     expect(await refusal('vpc.CreateVpc', { RegionId, DryRun: true })).toBe('400 DryRunOperation');
     expect(await ok('vpc.DescribeVpcs', { RegionId, PageSize: 1, PageNumber: 3 })).toMatchObject({
       TotalCount: 2,

@@ -106,6 +106,19 @@ describe('ASM meshes', () => {
     );
   });
 
+  test('return parsed the settings that are sent as JSON text', async () => {
+    const [mesh, DiscoverySelectors] = [await create(), [{ matchLabels: { mesh: 'on' } }]];
+    await mesh.call('UpdateMeshFeature', {
+      DiscoverySelectors,
+      LocalityLBConf: { failover: [{ from: 'a', to: 'b' }] },
+    });
+    expect((await mesh.detail()).Spec.MeshConfig).toMatchObject({
+      ExtraConfiguration: { DiscoverySelectors },
+      LocalityLB: { Failover: [{ from: 'a', to: 'b' }] },
+    });
+    expect(await mesh.refusal('UpdateMeshFeature', { Lifecycle: '{' })).toBe('400 InvalidParameter');
+  });
+
   test('refuse a mistake with a code that the provider does not retry', async () => {
     const { VpcId } = await client.network();
     const refusal = (params: Params) => client.refusal('asm.CreateServiceMesh', { ...MESH, ...params });

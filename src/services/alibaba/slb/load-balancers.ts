@@ -72,7 +72,7 @@ export function loadBalancerBody(
 function withDefaults(world: World, region: string, sent: Partial<LoadBalancer>): LoadBalancer {
   const vSwitch = sent.VSwitchId && !world.lenient ? vSwitches.get(world, sent.VSwitchId) : undefined;
   const AddressType = sent.AddressType || (sent.VSwitchId ? 'intranet' : 'internet');
-  const index = world.random(`slb.address ${JSON.stringify(sent)}`).below(2 ** 16);
+  const index = world.random(`slb.address ${sent.LoadBalancerName ?? ''}`).below(2 ** 16);
   const zones = zonesOf(region);
   const MasterZoneId = sent.MasterZoneId || (vSwitch?.fields.ZoneId ?? zones[0]);
   return {

@@ -1,5 +1,5 @@
 /** A block of IPv4 addresses, as numbers. */
-export interface Block {
+interface Block {
   readonly first: number;
   readonly size: number;
   readonly maskLength: number;

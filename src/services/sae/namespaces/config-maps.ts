@@ -31,7 +31,7 @@ export const configMapUse = (id: number): string => `configMap-${id}`;
 export const configMapName = ({ namespaceId, name }: Pick<ConfigMap, 'namespaceId' | 'name'>): string =>
   resourceName(namespaceId, 'configMaps', name);
 
-// The reference allows only underscores, but the provider's own examples have hyphens.
+// The reference allows only underscores, but it becomes a Kubernetes ConfigMap, whose name may have hyphens and dots.
 const nameIsWellFormed = rule<string>('documented', (name) =>
   /^[a-z][\w.-]*$/i.test(name)
     ? atMost('Name', name, 253)

@@ -19,7 +19,7 @@ export function boundsOf(
 }
 
 /** The fewest instances that keep every metric at or below its target. Undefined while none has a load. */
-export function neededFor({ Metrics = [] }: Metric, load: Load | undefined): number | undefined {
+function neededFor({ Metrics = [] }: Metric, load: Load | undefined): number | undefined {
   const needs = Metrics.flatMap(({ MetricType, MetricTargetAverageUtilization: target = 1 }) => {
     const total = totalOf(load, MetricType);
     // The margin keeps a product such as 1.1 * 100 from being rounded up to one instance more.
