@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explore, trialsOf, verdicts } from '../cli/explore/support.js';
+import { explore, NODE, project, trialsOf, verdicts, WEB } from '../cli/explore/support.js';
 import { dryfleet } from '../support/cli.js';
 import { configuration, workspace } from './support/terraform.js';
 
@@ -38,7 +38,7 @@ test('explore catches a blind retry of CreateServiceMesh, and passes the careful
     '--effects',
     'error,lost-response',
     '--',
-    process.execPath,
+    NODE,
     'mesh.mjs',
   ];
 
@@ -56,4 +56,59 @@ test('explore catches a blind retry of CreateServiceMesh, and passes the careful
   const careful = await explore(folder, ...args, 'careful');
   expect(trialsOf(careful).map(({ verdict }) => verdict)).toEqual(Array(4).fill('survived'));
   expect(careful.code).toBe(0);
+});
+
+test('a create that cannot be repeated is stuck, until the baseline accepts it', async () => {
+  const cwd = project();
+  const args = [
+    '--effects',
+    'lost-response:503',
+    '--baseline',
+    'b.json',
+    '--junit',
+    'r.xml',
+    '--',
+    NODE,
+    'deploy.cjs',
+    'creates-blindly',
+  ];
+  expect((await explore(cwd, '--update-baseline', ...args)).stdout).toContain('stuck (accepted)');
+  expect(JSON.parse(readFileSync(join(cwd, 'b.json'), 'utf8')).trials).toEqual([
+    {
+      action: 'run.services.create',
+      resource: WEB,
+      occurrence: 1,
+      effect: 'lost-response',
+      verdict: 'stuck',
+    },
+  ]);
+
+  const other = await explore(
+    project({ 'b.json': '{"trials": [{"action": "*", "verdict": "diverged"}]}' }),
+    ...args,
+  );
+  expect(other.code).toBe(1);
+  expect(other.stdout).toContain('again without it: exit 1\n    POST failed: <409> & no');
+});
+
+test('follows a generated name, and finds what a second run leaves over', async () => {
+  const result = await explore(
+    project(),
+    '--json',
+    '--only',
+    '*.patch',
+    '--effects',
+    'error,lost-response',
+    '--',
+    NODE,
+    'deploy.cjs',
+    'random-name',
+  );
+  expect(trialsOf(result)).toMatchObject([
+    { resource: `${WEB}-*`, verdict: 'recovered' },
+    {
+      verdict: 'diverged',
+      differences: [{ kind: 'duplicated', resource: `${WEB}-*`, detail: 'found 2, expected 1' }],
+    },
+  ]);
 });

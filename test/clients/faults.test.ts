@@ -3,8 +3,8 @@ import { configuration, workspace } from './support/terraform.js';
 
 const CREATE = { action: 'run.services.create' };
 
-test('Terraform rides out two 503s, a throttle and a reset', async (context) => {
-  const terraform = await workspace(context, configuration('run-service'));
+test('Terraform rides out two 503s, throttles and a reset', async (context) => {
+  const terraform = await workspace(context, configuration('service-and-group'));
   const { faults, requests } = terraform.sandbox;
   await faults.add({ match: CREATE, effect: { type: 'error', httpStatus: 503 }, times: 2 });
   await faults.add({
@@ -13,11 +13,19 @@ test('Terraform rides out two 503s, a throttle and a reset', async (context) => 
     times: 1,
   });
   await faults.add({ match: { action: 'run.services.get' }, effect: { type: 'reset' }, times: 1 });
-  await terraform.apply();
+  await faults.add({
+    match: { action: 'compute.instanceGroupManagers.insert' },
+    effect: { type: 'throttle', perMinute: 0 },
+    times: 1,
+  });
+  await terraform.ok('apply', '-auto-approve');
   await faults.assertAllFired();
-  const calls = (await requests()).filter(({ action }) => action.startsWith('run.'));
-  expect(calls.map(({ status }) => status)).toEqual([503, 503, 200, 429, 200, 0, 200]);
-  await terraform.expectEmptyPlan();
+  const calls = await requests();
+  const statuses = (prefix: string) =>
+    calls.filter(({ action }) => action.startsWith(prefix)).map(({ status }) => status);
+  expect(statuses('run.')).toEqual([503, 503, 200, 429, 200, 0, 200]);
+  expect(statuses('compute.instanceGroupManagers.insert')).toEqual([403, 200]);
+  await terraform.ok('plan', '-detailed-exitcode');
 });
 
 test('Terraform shows the real error for a 403, and does not retry it', async (context) => {

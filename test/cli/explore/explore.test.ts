@@ -3,13 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dryfleetCommand } from '../../support/cli.js';
 import { cleanEnv, run, tempFolder } from '../../support/process.js';
-import { explore, trialsOf, verdicts } from './support.js';
-
-const DEPLOY = readFileSync(join(import.meta.dirname, '../../fixtures/explore/deploy.cjs'));
-const NODE = process.execPath;
-const WEB = 'projects/p/locations/us-central1/services/web';
-
-const project = (files = {}) => tempFolder({ 'deploy.cjs': DEPLOY, ...files });
+import { explore, NODE, project, trialsOf, verdicts, WEB } from './support.js';
 
 test('passes a script that can be run again, and tries each effect where it fits', async () => {
   const result = await explore(project(), '--json', '--', NODE, 'deploy.cjs');
@@ -53,61 +47,6 @@ test('catches a script that ignores a failed operation, with a line that reprodu
     env: cleanEnv(),
   });
   expect(verdicts(again)).toEqual(['run.services.patch fail: diverged']);
-});
-
-test('a create that cannot be repeated is stuck, until the baseline accepts it', async () => {
-  const cwd = project();
-  const args = [
-    '--effects',
-    'lost-response:503',
-    '--baseline',
-    'b.json',
-    '--junit',
-    'r.xml',
-    '--',
-    NODE,
-    'deploy.cjs',
-    'creates-blindly',
-  ];
-  expect((await explore(cwd, '--update-baseline', ...args)).stdout).toContain('stuck (accepted)');
-  expect(JSON.parse(readFileSync(join(cwd, 'b.json'), 'utf8')).trials).toEqual([
-    {
-      action: 'run.services.create',
-      resource: WEB,
-      occurrence: 1,
-      effect: 'lost-response',
-      verdict: 'stuck',
-    },
-  ]);
-
-  const other = await explore(
-    project({ 'b.json': '{"trials": [{"action": "*", "verdict": "diverged"}]}' }),
-    ...args,
-  );
-  expect(other.code).toBe(1);
-  expect(other.stdout).toContain('again without it: exit 1\n    POST failed: <409> & no');
-});
-
-test('follows a generated name, and finds what a second run leaves over', async () => {
-  const result = await explore(
-    project(),
-    '--json',
-    '--only',
-    '*.patch',
-    '--effects',
-    'error,lost-response',
-    '--',
-    NODE,
-    'deploy.cjs',
-    'random-name',
-  );
-  expect(trialsOf(result)).toMatchObject([
-    { resource: `${WEB}-*`, verdict: 'recovered' },
-    {
-      verdict: 'diverged',
-      differences: [{ kind: 'duplicated', resource: `${WEB}-*`, detail: 'found 2, expected 1' }],
-    },
-  ]);
 });
 
 test.for<[string, Record<string, string>, string[], string]>([
