@@ -3,6 +3,7 @@ import { LIMITS } from '../util/limits.js';
 import type { Change, Store } from './store.js';
 
 const CHANGE_BYTES = 80;
+const SAMPLED_ITEMS = 16;
 
 /** The latest writes to a store, so that it can be read as it was. */
 export class Past {
@@ -42,8 +43,16 @@ export class Past {
 function sizeOf(value: unknown): number {
   if (typeof value === 'string') return 8 + value.length;
   if (typeof value !== 'object' || value === null) return 8;
+  if (Array.isArray(value)) return 16 + sizeOfItems(value);
   let bytes = 16;
-  if (Array.isArray(value)) for (const item of value) bytes += sizeOf(item);
-  else for (const key in value) bytes += key.length + sizeOf((value as Record<string, unknown>)[key]);
+  for (const key in value) bytes += key.length + sizeOf((value as Record<string, unknown>)[key]);
+  return bytes;
+}
+
+/** A long list, such as the VMs of a group, is judged by evenly spaced samples. */
+function sizeOfItems(items: readonly unknown[]): number {
+  const stride = Math.max(1, Math.floor(items.length / SAMPLED_ITEMS));
+  let bytes = 0;
+  for (let index = 0; index < items.length; index += stride) bytes += stride * sizeOf(items[index]);
   return bytes;
 }
