@@ -28,5 +28,8 @@ export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
       : send(reply, exchange.encode(outcome));
   };
   app.all('/*', serve);
+  app.post('/batch/compute/:version', async (raw, reply) =>
+    (await import('./google/batch.js')).serveBatch(toHttpRequest(raw), reply, sandboxes),
+  );
   for (const prefix of UPLOAD_PREFIXES) app.all(`${prefix}*`, UPLOAD, serve);
 }

@@ -2,8 +2,15 @@ import type { Api } from '../api.js';
 import { rateLimitError } from '../google/rate-limit.js';
 import { autoscalerActions } from './autoscalers/autoscalers.js';
 import { autoscalerWorkers } from './autoscalers/evaluate.js';
+import { backendActions } from './balancing/backends.js';
+import { endpointGroupActions } from './balancing/endpoint-groups.js';
+import { forwardingRuleActions } from './balancing/forwarding-rules.js';
 import { healthCheckActions } from './balancing/health-checks.js';
+import { proxyActions } from './balancing/proxies.js';
+import { securityPolicyActions } from './balancing/security-policies.js';
+import { sslActions } from './balancing/ssl.js';
 import { targetPoolActions } from './balancing/target-pools.js';
+import { urlMapActions } from './balancing/url-maps.js';
 import { imageActions } from './catalogue/images.js';
 import { machineTypeActions } from './catalogue/machine-types.js';
 import { placeActions } from './catalogue/places.js';
@@ -20,12 +27,14 @@ import { schemas, withMissing } from './methods.js';
 import { addressActions } from './network/addresses.js';
 import { firewallActions } from './network/firewalls.js';
 import { networkActions } from './network/networks.js';
+import { routingActions } from './network/routing.js';
 import { subnetworkActions } from './network/subnetworks.js';
 import { operationActions } from './operations/actions.js';
 import { FINISH_OPERATION, finishOperation } from './operations/state.js';
 import { summaries } from './resources/summaries.js';
 import { diskActions } from './vms/disks.js';
 import { instanceActions } from './vms/instance-actions.js';
+import { resourcePolicyActions } from './vms/resource-policies.js';
 import { templateActions } from './vms/templates.js';
 
 export const compute: Api = {
@@ -35,8 +44,8 @@ export const compute: Api = {
     [
       operationActions,
       [projectActions, placeActions, machineTypeActions, imageActions],
-      [networkActions, subnetworkActions, firewallActions, addressActions],
-      [templateActions, instanceActions, diskActions],
+      [networkActions, subnetworkActions, firewallActions, addressActions, routingActions],
+      [templateActions, instanceActions, diskActions, resourcePolicyActions],
       [
         managerActions,
         groupInstanceActions,
@@ -45,7 +54,15 @@ export const compute: Api = {
         instanceGroupActions,
       ],
       autoscalerActions,
-      [healthCheckActions, targetPoolActions],
+      [
+        healthCheckActions,
+        targetPoolActions,
+        backendActions,
+        endpointGroupActions,
+        urlMapActions,
+        proxyActions,
+      ],
+      [forwardingRuleActions, sslActions, securityPolicyActions],
     ].flat(2),
   ),
   workers: {

@@ -10,7 +10,7 @@ import { typedMethod } from '../methods.js';
 import { declareKind } from '../resources/kind.js';
 import { get, usersOf } from '../resources/records.js';
 import { parseReference } from '../resources/references.js';
-import { setter } from '../resources/setter.js';
+import { plainSetter, setter } from '../resources/setter.js';
 import { standardActions } from '../resources/standard-actions.js';
 
 /** Its own instances, and those of the groups that name it. */
@@ -94,7 +94,7 @@ export const targetPoolActions: Action[] = [
     backupPool: body.target,
     failoverRatio: body.target ? query.failoverRatio : undefined,
   })),
-  setter(poolKind, 'targetPools.setSecurityPolicy', ({ body }) => ({ securityPolicy: body.securityPolicy })),
+  plainSetter(poolKind, 'targetPools.setSecurityPolicy', 'securityPolicy'),
   typedMethod('targetPools.getHealth', {
     simulated: true,
     handle(world, { path, scope, body }) {

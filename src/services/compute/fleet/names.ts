@@ -13,8 +13,7 @@ const SEQUENTIAL = /^(.*-)(#+)(?:\[(\d+)\])?$/;
 export function namer(run: Run): (zone: string) => string {
   const base = run.group.baseInstanceName ?? '';
   const [, prefix, hashes = '', first = '1'] = SEQUENTIAL.exec(base) ?? [];
-  // Only names that a client chose can equal a later one of the same fleet.
-  const chosen = once(() => new Set(run.vms.filter((vm) => vm.config ?? vm.request).map(({ name }) => name)));
+  const own = once(() => new Set(run.vms.map(({ name }) => name)));
   const start = Number(run.group.id?.slice(-9));
 
   const next = (): string => {
@@ -28,7 +27,7 @@ export function namer(run: Run): (zone: string) => string {
   return (zone) => {
     for (;;) {
       const name = next();
-      if (!chosen().has(name) && !isTaken(run, zone, name)) return name;
+      if (!own().has(name) && !isTaken(run, zone, name)) return name;
     }
   };
 }

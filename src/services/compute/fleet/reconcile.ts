@@ -22,15 +22,8 @@ const HEAL_GROUP = 'compute.healGroup';
 /** Makes a change to a group's VMs, then lets the group do what follows from it. */
 export function changeFleet(world: World, path: string, change: (run: Run) => void): void {
   const run = new Run(world, path);
-  const { group } = run;
   change(run);
-  if (entryAt(world, path)?.pending !== 'deleting') {
-    fitSizes(run);
-    rollOut(run);
-    admit(run);
-    settleRequests(run);
-  }
-  if (run.group !== group) put(world, run.group);
+  plan(run);
   store(run);
 }
 
@@ -43,11 +36,12 @@ export function dropFleet(world: World, path: string): void {
 }
 
 export const fleetWorkers: Readonly<Record<string, Worker>> = {
-  [STEP_GROUP]: (world, path) =>
-    changeFleet(world, path, (run) => {
-      run.skipTo(earliest(run.vms, ({ due }) => due) ?? 0);
-      advance(run);
-    }),
+  [STEP_GROUP](world, path) {
+    const run = new Run(world, path);
+    run.skipTo(earliest(run.vms, ({ due }) => due) ?? 0);
+    if (advance(run)) plan(run);
+    store(run);
+  },
   [HEAL_GROUP]: (world, path) =>
     changeFleet(world, path, (run) => {
       // The alarm is later than now if the clock was set back.
@@ -59,8 +53,17 @@ export const fleetWorkers: Readonly<Record<string, Worker>> = {
   [RETRY_GROUP]: (world, path) => changeFleet(world, path, () => undefined),
 };
 
+function plan(run: Run): void {
+  if (entryAt(run.world, run.path)?.pending === 'deleting') return;
+  fitSizes(run);
+  rollOut(run);
+  admit(run);
+  settleRequests(run);
+}
+
 function store(run: Run): void {
   const { world, path } = run;
+  if (run.group !== entryAt(world, path)?.resource) put(world, run.group);
   run.vms = run.vms.filter(({ phase }) => phase !== 'gone');
   dropUnusedSpecs(run);
   report(run);

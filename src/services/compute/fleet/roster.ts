@@ -2,29 +2,11 @@ import { once } from '../../../util/memo.js';
 import { zoneStock } from './capacity.js';
 import { namer } from './names.js';
 import type { Run } from './run.js';
-import { isMember, type Vm } from './state.js';
+import { isMember, uniform, type Vm } from './state.js';
 import { Versions } from './versions.js';
 
 export function newVm(name: string, zone: string, spec: number, target: Vm['target']): Vm {
-  return {
-    name,
-    zone,
-    spec,
-    target,
-    action: 'CREATING',
-    phase: 'queued',
-    // Every VM has the same members in the same order, which keeps passes over a large fleet fast.
-    due: undefined,
-    alarm: undefined,
-    id: undefined,
-    createdAt: undefined,
-    startedAt: undefined,
-    ips: undefined,
-    error: undefined,
-    outgoing: false,
-    substituteIn: undefined,
-    updating: false,
-  };
+  return { name, zone, spec, target, action: 'CREATING', phase: 'queued' };
 }
 
 export function homeOf(vm: Vm): string {
@@ -40,6 +22,7 @@ export class Roster {
   constructor(private readonly run: Run) {
     this.versions = new Versions(run);
     this.#byZone = new Map(run.zones.map((zone) => [zone, 0]));
+    if (this.#byZone.size === 1) return;
     for (const vm of run.vms) if (isMember(vm)) this.countIn(homeOf(vm), 1);
   }
 
@@ -60,7 +43,7 @@ export class Roster {
   add(given: Partial<Vm> = {}): Vm {
     const { target = 'RUNNING', zone = this.#nextZone() } = given;
     const spec = given.spec ?? (target === 'RUNNING' ? this.versions.next() : this.versions.main);
-    const vm = Object.assign(newVm(given.name ?? this.#name()(zone), zone, spec, target), given);
+    const vm = uniform({ ...newVm(given.name ?? this.#name()(zone), zone, spec, target), ...given });
     if (target === 'RUNNING') this.versions.count(spec, 1);
     this.countIn(zone, 1);
     this.run.vms.push(vm);

@@ -2,7 +2,7 @@ import type { World } from '../../world.js';
 import { nameIn, scopeOf, type Scope } from '../conventions/links.js';
 import type { HealthCheck, InstanceGroupManager } from '../generated/types.js';
 import { find, get } from '../resources/records.js';
-import { fleetOf, type Fleet, type Pool, type Vm } from './state.js';
+import { fleetOf, uniform, type Fleet, type Pool, type Vm } from './state.js';
 
 const SIZE_FIELDS = {
   RUNNING: 'targetSize',
@@ -67,7 +67,11 @@ export class Run {
   }
 
   swap(vm: Vm, next: Vm): Vm {
-    return (this.vms[this.vms.indexOf(vm)] = next);
+    return (this.vms[this.vms.indexOf(vm)] = uniform(next));
+  }
+
+  changeEach(change: (vm: Vm) => Vm): void {
+    this.vms = this.vms.map((vm) => uniform(change(vm)));
   }
 
   nextSerial(): number {

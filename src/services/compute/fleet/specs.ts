@@ -43,7 +43,9 @@ function specFor(
   previous: Spec[],
 ): Spec {
   const { world, scope, group } = run;
-  const { id: templateId = instanceTemplate, properties = {} } =
+  // The template may have been deleted by an incident, or be missing under `--lenient`.
+  const copy = previous.find(({ template }) => template === instanceTemplate);
+  const { id: templateId = copy?.templateId ?? instanceTemplate, properties = copy?.properties ?? {} } =
     find<InstanceTemplate>(world, instanceTemplate) ?? {};
   const known = previous.find((spec) => sameVersion(spec, { templateId, name }));
   const labelled = failureInLabels(properties.labels, TEMPLATE_FAILURES);

@@ -151,6 +151,36 @@ const NO_FLEET: Fleet = {
   report: { target: 0, running: 0, stable: true, reached: true },
 };
 
+/** A copy with every member, in one order. Passes over a large fleet are several times faster when VMs are alike. */
+export function uniform(vm: Vm): { [Member in keyof Required<Vm>]: Vm[Member] } {
+  return {
+    name: vm.name,
+    zone: vm.zone,
+    spec: vm.spec,
+    target: vm.target,
+    action: vm.action,
+    phase: vm.phase,
+    due: vm.due,
+    alarm: vm.alarm,
+    id: vm.id,
+    createdAt: vm.createdAt,
+    startedAt: vm.startedAt,
+    ips: vm.ips,
+    outgoing: vm.outgoing,
+    substituteIn: vm.substituteIn,
+    updating: vm.updating,
+    sick: vm.sick,
+    repairs: vm.repairs,
+    error: vm.error,
+    request: vm.request,
+    config: vm.config,
+    applied: vm.applied,
+    unapplied: vm.unapplied,
+    kept: vm.kept,
+    edits: vm.edits,
+  };
+}
+
 export function fleetOf(world: World, group: string): Fleet {
   return fleets(world).get(group) ?? NO_FLEET;
 }

@@ -6,7 +6,7 @@ import { begin, rest, wait } from './phases.js';
 import { releaseState } from './preserved-state.js';
 import { newVm } from './roster.js';
 import type { Run } from './run.js';
-import { specOf, type Phase, type Vm } from './state.js';
+import { specOf, uniform, type Phase, type Vm } from './state.js';
 
 type Transition = (run: Run, vm: Vm) => Vm;
 
@@ -30,13 +30,18 @@ const AFTER: Partial<Record<Phase, Transition>> = {
   },
 };
 
-/** Moves on each VM whose phase has ended. */
-export function advance(run: Run): void {
+/** Moves on each VM whose phase has ended. Returns false if all of those are still booting. */
+export function advance(run: Run): boolean {
   const { vms, now } = run;
+  let matters = false;
   for (let index = 0; index < vms.length; index++) {
     let vm = vms[index] as Vm;
-    while (vm.due !== undefined && vm.due <= now) vms[index] = vm = (AFTER[vm.phase] as Transition)(run, vm);
+    while (vm.due !== undefined && vm.due <= now) {
+      vms[index] = vm = uniform((AFTER[vm.phase] as Transition)(run, vm));
+      if (vm.phase !== 'staging' && (vm.phase !== 'probing' || vm.sick)) matters = true;
+    }
   }
+  return matters;
 }
 
 function booted(run: Run, vm: Vm): Vm {

@@ -2,7 +2,7 @@ import type { Action } from '../../action.js';
 import type { World } from '../../world.js';
 import { evaluate, forgetGroup } from '../autoscalers/evaluate.js';
 import { autoscalerOf } from '../autoscalers/state.js';
-import { conditionNotMet, invalid, missing } from '../conventions/errors.js';
+import { alreadyExists, conditionNotMet, invalid, missing } from '../conventions/errors.js';
 import { checkFingerprint } from '../conventions/fingerprints.js';
 import { pathIn, scopeOf, siblingOf } from '../conventions/links.js';
 import { listPage } from '../conventions/lists.js';
@@ -19,7 +19,7 @@ import type { InstanceGroupManager } from '../generated/types.js';
 import { typedMethod } from '../methods.js';
 import { typedMutation } from '../operations/mutation.js';
 import { declareKind } from '../resources/kind.js';
-import { get, getReady, remove, stored, usersOf } from '../resources/records.js';
+import { entryAt, get, getReady, remove, stored, usersOf } from '../resources/records.js';
 import { setter } from '../resources/setter.js';
 import { standardActions } from '../resources/standard-actions.js';
 import { checkRunnable } from '../vms/property-rules.js';
@@ -51,6 +51,11 @@ const groupKind = declareKind<InstanceGroupManager>({
   defaults: GROUP_DEFAULTS,
   prepare: prepareGroup,
   rules: GROUP_RULES,
+  complete({ world, path, resource }) {
+    const unmanaged = siblingOf(path, 'instanceGroups');
+    if (entryAt(world, unmanaged)) throw alreadyExists(unmanaged);
+    return resource;
+  },
   view: viewGroup,
   summary: summarizeGroup,
   userOf: (world, path) => usersOf(world, siblingOf(path, 'instanceGroups'))[0],
@@ -61,14 +66,12 @@ const groupKind = declareKind<InstanceGroupManager>({
         VM_FAILURES.find((reason) => reason === failure),
       );
       for (const key of run.fleet.current) checkRunnable(specOf(run.fleet, key).properties);
-      run.vms = run.vms.map((vm) =>
-        isLeaving(vm) || vm.id === undefined ? vm : reassess(run, keepState(run, vm)),
-      );
+      run.changeEach((vm) => (isLeaving(vm) || vm.id === undefined ? vm : reassess(run, keepState(run, vm))));
     }),
   settled: evaluate,
   deleting: (world, path) =>
     changeFleet(world, path, (run) => {
-      run.vms = run.vms.map((vm) => (isLeaving(vm) ? vm : deleteVm(run, vm)));
+      run.changeEach((vm) => (isLeaving(vm) ? vm : deleteVm(run, vm)));
     }),
   removed(world, path) {
     for (const { selfLink } of stored(world, 'resizeRequests', `${path}/`)) remove(world, pathIn(selfLink));

@@ -72,6 +72,23 @@ function stateOf(
   return resource.preservedState ?? {};
 }
 
+/** The zone that a VM's preserved disks tie it to, which must be one that it may be in. */
+function zoneOfDisks(
+  name: string,
+  { disks = {} }: PreservedState,
+  allowed: readonly string[],
+): string | undefined {
+  const [zone, ...others] = new Set(
+    Object.values(disks).flatMap(({ source = '' }) => scopeOf(source).zone || []),
+  );
+  if (zone === undefined || (others.length === 0 && allowed.includes(zone))) return zone;
+  throw invalid(
+    'resource.preservedState.disks',
+    name,
+    'Preserved disks must be in the zone of their instance.',
+  );
+}
+
 /** Adds VMs with the names and the state that the client chose, and raises the target size by as many. */
 export function addNamedVms(
   run: Run,
@@ -85,12 +102,7 @@ export function addNamedVms(
   const names = new Set(run.vms.map(({ name }) => name));
   for (const { name = '', ...config } of named) {
     const state = stateOf(run, config);
-    const zone = Object.values(state.disks ?? {})
-      .map(({ source = '' }) => scopeOf(source).zone)
-      .find(Boolean);
-    if (zone !== undefined && !run.zones.includes(zone)) {
-      throw invalid(`resource.${field}`, name, 'Its preserved disks must be in a zone of the group.');
-    }
+    const zone = zoneOfDisks(name, state, run.zones);
     const vm = roster.add({ ...born, ...(zone && { zone }), name, config: state, applied: state });
     if (names.has(name) || isTaken(run, vm.zone, name))
       throw alreadyExists(instancePath(run.scope.project, vm));
@@ -99,6 +111,7 @@ export function addNamedVms(
 }
 
 function setConfig(run: Run, vm: Vm, config: PreservedState | undefined): void {
+  if (config) zoneOfDisks(vm.name, config, [vm.zone]);
   run.swap(vm, { ...vm, config, unapplied: !sameJson(config, vm.applied) });
 }
 

@@ -5,14 +5,9 @@ import type { Firewall, FirewallAllowed } from '../generated/types.js';
 import { declareKind, type Draft } from '../resources/kind.js';
 import { standardActions } from '../resources/standard-actions.js';
 import { networkOf } from './interfaces.js';
-import { isIpOrRange } from './ip.js';
+import { isIpOrRange, isPortRange } from './ip.js';
 
 const PROTOCOL = /^(tcp|udp|icmp|esp|ah|ipip|sctp|all|\d{1,3})$/i;
-
-function isPortRange(text: string): boolean {
-  const [, from, to = from] = /^(\d{1,5})(?:-(\d{1,5}))?$/.exec(text) ?? [];
-  return Number(from) <= Number(to) && Number(to) <= 65_535;
-}
 
 function protocolProblem({ IPProtocol = '', ports = [] }: FirewallAllowed): string | undefined {
   if (!PROTOCOL.test(IPProtocol)) return 'Must be a well known protocol or a protocol number.';

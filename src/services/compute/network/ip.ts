@@ -21,6 +21,11 @@ export function isIpOrRange(text: string): boolean {
   return parseRange(text) !== undefined || /^[\da-f]{0,4}(:[\da-f.]{0,15}){2,7}(\/\d{1,3})?$/i.test(text);
 }
 
+export function isPortRange(text: string): boolean {
+  const [, from, to = from] = /^(\d{1,5})(?:-(\d{1,5}))?$/.exec(text) ?? [];
+  return Number(from) <= Number(to) && Number(to) <= 65_535;
+}
+
 export function formatIp(number: number): string {
   return `${number >>> 24}.${(number >>> 16) & 255}.${(number >>> 8) & 255}.${number & 255}`;
 }

@@ -13,7 +13,7 @@ import type { Network, Subnetwork } from '../generated/types.js';
 import { fixedIdentity } from '../resources/identity.js';
 import { declareKind, type Draft } from '../resources/kind.js';
 import { entryAt, find, list, usersOf } from '../resources/records.js';
-import { setter } from '../resources/setter.js';
+import { plainSetter, setter } from '../resources/setter.js';
 import { standardActions } from '../resources/standard-actions.js';
 import { formatIp, overlap, parseRange, type Range } from './ip.js';
 
@@ -128,9 +128,7 @@ const subnetworkKind = declareKind<Subnetwork>({
 
 export const subnetworkActions: Action[] = [
   ...standardActions(subnetworkKind),
-  setter(subnetworkKind, 'subnetworks.setPrivateIpGoogleAccess', ({ body }) => ({
-    privateIpGoogleAccess: body.privateIpGoogleAccess,
-  })),
+  plainSetter(subnetworkKind, 'subnetworks.setPrivateIpGoogleAccess', 'privateIpGoogleAccess'),
   setter(subnetworkKind, 'subnetworks.expandIpCidrRange', ({ body: { ipCidrRange } }, before) => {
     const [old, wider] = [before.ipCidrRange, ipCidrRange].map(parseRange);
     if (old && wider && overlap(old, wider) && wider.size > old.size) return { ipCidrRange };

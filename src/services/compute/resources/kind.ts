@@ -38,7 +38,7 @@ export interface Provided<T> {
   readonly editable?: true;
 }
 
-/** The collections that a link may point into, by the pattern of its field (see `mapAt`). */
+/** The collections that a link may point into, by the pattern of its field (see `mapAt`). `=WORD` allows that word. */
 export type References = Readonly<Record<string, string | readonly string[]>>;
 
 /** One type of resource. Its standard methods, in each scope that the real API has, derive from this. */

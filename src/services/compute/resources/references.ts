@@ -42,6 +42,7 @@ export function resolveReferences<T>(draft: Draft<T>, references: References = {
   const known = new Set(referencedPaths(before, references));
   const resolve = (text: unknown, field: string, collections: References[string]): string | undefined => {
     if (typeof text !== 'string' || text === '') return field.endsWith(']') ? malformed(field) : undefined;
+    if (isTakenOnTrust(text, collections)) return text;
     const path = parseReference(world, scope, `resource.${field}`, text, collections);
     if (!known.has(path)) checkReference(world, path);
     return linkTo(path);
@@ -56,6 +57,14 @@ export function resolveReferences<T>(draft: Draft<T>, references: References = {
 export function referencedPaths(resource: unknown, references: References = {}): string[] {
   const links = Object.keys(references).flatMap((pattern) => valuesAt(resource, pattern));
   return [...new Set(links.flatMap(({ value }) => (typeof value === 'string' ? pathIn(value) : [])))];
+}
+
+/** A word that the field allows, or the name of a resource of another API, which has a location and no scope. */
+function isTakenOnTrust(text: string, collections: References[string]): boolean {
+  const allowed = [collections].flat();
+  return (
+    allowed.includes(`=${text}`) || (text.includes('/locations/') && allowed.includes(collectionOf(text)))
+  );
 }
 
 function malformed(field: string): never {

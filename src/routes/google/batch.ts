@@ -1,0 +1,111 @@
+import { STATUS_CODES } from 'node:http';
+import type { FastifyReply } from 'fastify';
+import type { Outcome } from '../../faults/effect.js';
+import { dispatch } from '../../sandbox/dispatch.js';
+import type { Sandboxes } from '../../sandbox/sandboxes.js';
+import { ApiError } from '../../services/api-error.js';
+import { deliverBadly } from '../delivery.js';
+import { JSON_TYPE, sandboxName, send } from '../http.js';
+import type { Exchange, HttpRequest, HttpResponse } from '../wire.js';
+import { googleWire } from './wire.js';
+
+const MAX_CALLS = 1000;
+/** No JSON text has a line that begins with two hyphens, so one boundary suits every answer. */
+const BOUNDARY = 'batch_dryfleet';
+const REQUEST_LINE = /^([A-Z]+) (?:https?:\/\/[^/\s]*)?(\/compute\/[^?\s]*)\??(\S*)/;
+
+interface Part {
+  readonly id: string | undefined;
+  readonly request: HttpRequest;
+}
+
+/**
+ * Compute's batch endpoint. Each part takes the path of any other call, in order. A fault that delays or cuts the
+ * answer to one part does that to the whole answer, since there is only one connection.
+ */
+export async function serveBatch(
+  batch: HttpRequest,
+  reply: FastifyReply,
+  sandboxes: Sandboxes,
+): Promise<FastifyReply> {
+  const parts = partsOf(batch);
+  const sandbox = sandboxes.open(sandboxName(batch, (await googleWire.decode(batch)).credential));
+  const answers: string[] = [];
+  let faulty: [Exchange, Outcome] | undefined;
+  for (const { id, request } of parts) {
+    const exchange = await googleWire.decode(request);
+    const outcome = await dispatch(sandbox, exchange.call);
+    if (outcome.delivery) faulty ??= [exchange, outcome];
+    answers.push(partText(id, exchange.encode(outcome)));
+  }
+  const response: HttpResponse = {
+    status: 200,
+    headers: { 'content-type': `multipart/mixed; boundary=${BOUNDARY}` },
+    body: `${answers.map((answer) => `--${BOUNDARY}\r\n${answer}\r\n`).join('')}--${BOUNDARY}--\r\n`,
+  };
+  return faulty
+    ? deliverBadly(reply, sandbox, { ...faulty[0], encode: () => response }, faulty[1])
+    : send(reply, response);
+}
+
+/** gcloud ends its lines with a bare LF, and other clients with CRLF. */
+function partsOf({ headers, body }: HttpRequest): Part[] {
+  const boundary = /^multipart\/mixed.*boundary="?([^";]+)/i.exec(headers['content-type'] ?? '')?.[1];
+  const texts =
+    boundary === undefined
+      ? []
+      : `\n${body?.toString() ?? ''}`.split(`\n--${boundary}`, MAX_CALLS + 3).slice(1);
+  if (!texts.pop()?.startsWith('--') || texts.length === 0 || texts.length > MAX_CALLS) {
+    throw new ApiError(400, undefined, `A batch must be a multipart/mixed body of 1 to ${MAX_CALLS} parts.`);
+  }
+  return texts.map((text) => {
+    const [partHead, message] = splitHead(text);
+    const [head, content] = splitHead(message);
+    const [, method, path = '', search = ''] = REQUEST_LINE.exec(head) ?? [];
+    if (method === undefined || !isDecodable(path)) {
+      throw new ApiError(
+        400,
+        undefined,
+        'Each part of a batch must be an HTTP request for a path under /compute/.',
+      );
+    }
+    const override = /^x-http-method-override: *(\w+)/im.exec(head)?.[1];
+    return {
+      id: /^content-id: *<?([^>\r\n]*)/im.exec(partHead)?.[1],
+      request: {
+        method,
+        path,
+        search,
+        headers: { 'x-http-method-override': override },
+        body: Buffer.from(content),
+      },
+    };
+  });
+}
+
+function splitHead(text: string): [head: string, rest: string] {
+  const blank = /\r?\n\r?\n/.exec(text);
+  return blank ? [text.slice(0, blank.index), text.slice(blank.index + blank[0].length)] : [text, ''];
+}
+
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function partText(id: string | undefined, { status, body }: HttpResponse): string {
+  return [
+    'Content-Type: application/http',
+    ...(id === undefined ? [] : [`Content-ID: <response-${id}>`]),
+    '',
+    `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'Error'}`,
+    `Content-Type: ${JSON_TYPE}`,
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    '',
+    body.toString(),
+  ].join('\r\n');
+}
