@@ -29,7 +29,7 @@ const emulator = await startEmulator({ pace: 'manual' });
 try {
   const sandbox = emulator.sandbox('canary-rollout');
   for (const fill of [demoService, demoApplication, demoGroup]) await fill(sandbox);
-  const page = await browser.newPage({ viewport: { width: 1240, height: all === undefined ? 780 : 960 } });
+  const page = await browser.newPage({ viewport: { width: 1240, height: all === undefined ? 736 : 960 } });
   for (const [name, view] of Object.entries(all === undefined ? { group: VIEWS.group } : VIEWS)) {
     await page.goto('about:blank');
     await page.goto(`${emulator.url}/_dryfleet/${view}`, { waitUntil: 'networkidle' });

@@ -98,6 +98,26 @@ describe('a resource', () => {
     ]);
   });
 
+  test('a large group lists its failing VMs first and counts the rest, and a metric has its own scale', async (context) => {
+    await demoGroup(cloud);
+    await cloud.clock.advance(120);
+    await cloud.world.capacity({ zone: 'us-central1-a', instances: 5 });
+    const autoscaler = '/compute/v1/projects/shop/regions/us-central1/autoscalers?autoscaler=web';
+    await cloud.ok('PATCH', autoscaler, { name: 'web', autoscalingPolicy: { maxNumReplicas: 60 } });
+    await cloud.world.load({ resource: DEMO.group, cpu: 36, metrics: { queue: 50_000 } });
+    await cloud.clock.advance(120);
+    const page = await open(context, pageOf(DEMO.group));
+    await texts(card(page, 'us-central1-a').getByRole('listitem')).toEqual([
+      ...Array(12).fill(having('web-v2 Creating fails')),
+      '3 more web-v2 Creating fails',
+      '5 more web-v2 Running',
+    ]);
+    await texts(page.locator('figcaption')).toEqual([
+      'Actual size 45 Recommended size 60 CPU load 36 queue (own scale) 50,000 Now',
+    ]);
+    expect((await page.locator('.plot text[text-anchor=end]').allTextContents()).at(-1)).toBe('80');
+  });
+
   test('an application shows each batch of its change order', async (context) => {
     await demoApplication(cloud);
     const page = await open(context, pageOf(DEMO.application));
@@ -222,6 +242,25 @@ describe('the controls', () => {
     await button(page, 'Reset').click();
     await page.getByText('No client has made anything yet.').waitFor();
   });
+});
+
+test("a secret's payload shows in neither its calls nor its page", async (context) => {
+  const data = Buffer.from('hunter2-hunter2').toString('base64');
+  const secrets = '/secretmanager/v1/projects/p/secrets';
+  await cloud.ok('POST', `${secrets}?secretId=password`, { replication: { automatic: {} } });
+  const { name } = await cloud.ok('POST', `${secrets}/password:addVersion`, { payload: { data } });
+  expect((await cloud.ok('GET', `${secrets}/password/versions/1:access`)).payload.data).toBe(data);
+  const version = (await cloud.resources()).find((resource) => resource.name.endsWith('/versions/1'))!;
+
+  const page = await open(context, dashboardUrl(cloud));
+  for (const url of [2, 3]
+    .map((id) => dashboardUrl(cloud, `view=requests&request=${id}`))
+    .concat(pageOf(version.name))) {
+    await page.goto('about:blank');
+    await page.goto(url);
+    await eventually(async () => (await page.locator('pre').allTextContents()).join()).toContain(name);
+    expect(await page.content()).not.toMatch(new RegExp(`hunter2|${data}`));
+  }
 });
 
 test("markup in a client's labels and texts stays text", async (context) => {

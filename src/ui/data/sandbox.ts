@@ -1,5 +1,5 @@
 import { createContext } from 'preact';
-import { useContext } from 'preact/hooks';
+import { useContext, useRef } from 'preact/hooks';
 import type { RecordedEvent, RecordedRequest } from '../../contract/history.js';
 import type { ResourceOutline, SandboxStatus, TypeCount } from '../../contract/inspection.js';
 import { useAnswer, type Answer } from './answer.js';
@@ -30,24 +30,26 @@ export function useChange(): (route: string, body?: unknown) => Promise<void> {
   };
 }
 
-function useStored<T>(path: string): T | undefined {
+function useStored<T>(path: string): Answer<T> {
   const { name, stamps, clock } = useStatus();
   // A status can follow the time without a write. Under the other paces the time never stands still.
-  return useAnswer<T>(path, stamps.state + (clock.pace === 'manual' ? clock.now : ''), name).data;
+  return useAnswer<T>(path, stamps.state + (clock.pace === 'manual' ? clock.now : ''), name);
 }
 
 function useHistory<T>(path: string, paused = false): Answer<T> {
   const { name, stamps } = useStatus();
-  return useAnswer<T>(path, paused || stamps.history, name);
+  const stamp = useRef(stamps.history);
+  if (!paused) stamp.current = stamps.history;
+  return useAnswer<T>(path, stamp.current, name);
 }
 
 export function useCounts(): readonly TypeCount[] | undefined {
-  return useStored<{ counts: TypeCount[] }>('/resources/counts')?.counts;
+  return useStored<{ counts: TypeCount[] }>('/resources/counts').data?.counts;
 }
 
 /** Give `brief` unless the bodies are needed. */
 export function useResources<T = ResourceOutline>(filters: Filters): Page<T> | undefined {
-  const data = useStored<Listed<'resources', T>>(`/resources?${queryString(filters)}`);
+  const { data } = useStored<Listed<'resources', T>>(`/resources?${queryString(filters)}`);
   return data && { items: data.resources, total: data.total };
 }
 

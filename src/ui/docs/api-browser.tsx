@@ -18,16 +18,26 @@ export function ApiBrowser(): VNode {
   const { data, error } = useAnswer<{ apis: ApiListing[] }>('/apis');
   const apis = data ? [CONTROL, ...data.apis] : [];
   const api = apis.find(({ id }) => id === chosen) ?? apis[0];
-  const nav = apis.map(({ id, title }) => (
-    <a key={id} class="nav-item" href={linkTo({ api: id })} aria-current={id === api?.id && 'page'}>
-      {title}
-    </a>
+  const nav = groupBy(apis, vendorOf).map(([vendor, own]) => (
+    <div key={vendor} class="nav-group" role="group" aria-label={vendor}>
+      <b>{vendor}</b>
+      {own.map(({ id, title }) => (
+        <a key={id} class="nav-item" href={linkTo({ api: id })} aria-current={id === api?.id && 'page'}>
+          {title.replace(`${vendor} `, '')}
+        </a>
+      ))}
+    </div>
   ));
   return (
     <Frame page="docs" view={chosen ?? ''} nav={nav} error={error}>
       {api && <ApiPage key={api.id} api={api} />}
     </Frame>
   );
+}
+
+function vendorOf(api: ApiListing): string {
+  if (api === CONTROL) return 'dryfleet';
+  return api.title.startsWith('Alibaba Cloud') ? 'Alibaba Cloud' : 'Google Cloud';
 }
 
 function ApiPage({ api }: { api: ApiListing }): VNode {

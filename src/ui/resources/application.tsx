@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ResourceSummary } from '../../contract/state.js';
-import { plural } from '../data/format.js';
+import { lastPart, plural } from '../data/format.js';
 import { Badge, type Tone } from '../parts/badge.js';
 import { Card } from '../parts/layout.js';
 import { More, Table, useLimit } from '../parts/table.js';
@@ -103,7 +103,9 @@ function instanceRow({ InstanceId: id, InstanceContainerStatus: status, ...insta
         <Badge tone={tone}>{status}</Badge>
       </td>
       <td class="tight">{instance.InstanceContainerRestarts}</td>
-      <td class="rest mono faint">{instance.ImageUrl ?? instance.PackageVersion}</td>
+      <td class="rest mono faint" title={instance.ImageUrl}>
+        {instance.ImageUrl ? lastPart(instance.ImageUrl) : instance.PackageVersion}
+      </td>
     </tr>
   );
 }

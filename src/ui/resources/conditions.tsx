@@ -13,8 +13,9 @@ type Condition = Partial<
 
 const TONES: Readonly<Record<string, Tone>> = { succeeded: 'ready', failed: 'failed' };
 
+/** Cloud Run's. Other APIs use the word for other things. */
 export function Conditions({ body }: { body: unknown }): VNode | null {
-  const { terminalCondition, conditions = [] } = (body ?? {}) as {
+  const { terminalCondition, conditions = [] } = body as {
     terminalCondition?: Condition;
     conditions?: Condition[];
   };

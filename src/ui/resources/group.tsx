@@ -27,7 +27,7 @@ interface Group {
   managedInstances?: Vm[];
 }
 
-/** Beyond this many in a zone, the quiet VMs are only counted. */
+/** Beyond this many in a zone, the rest are only counted. */
 const LISTED_PER_ZONE = 12;
 
 /** A managed instance group's VMs by zone, version and action. */
@@ -85,7 +85,10 @@ function Zone({
 }): VNode {
   const urgency = (vm: Vm): number => ['failed', 'pending', 'note'].indexOf(toneOf(vm));
   const ordered = vms.length > LISTED_PER_ZONE ? vms.toSorted((a, b) => urgency(a) - urgency(b)) : vms;
-  const rest = groupBy(ordered.slice(LISTED_PER_ZONE), (vm) => `${colourOf(vm)} ${activityOf(vm)}`);
+  const rest = groupBy(
+    ordered.slice(LISTED_PER_ZONE),
+    (vm) => `${versionName(vm.version)} ${activityOf(vm)}`,
+  );
   const item = (vm: Vm, label: string): VNode => (
     <li key={vm.name} class={colourOf(vm)} title={errorOf(vm)?.message}>
       <span class="mono">{label}</span> <span class="faint grow">{versionName(vm.version)}</span>{' '}
@@ -127,8 +130,8 @@ function toneOf(vm: Vm): Tone {
   return errorOf(vm) || isUnhealthy(vm) ? 'failed' : vm.currentAction === 'NONE' ? 'note' : 'pending';
 }
 
-/** Its action, or its status while it has none. */
+/** Its action, or its status while it has none, and what is wrong with it. */
 function activityOf(vm: Vm): string {
-  if (vm.currentAction !== 'NONE') return words(vm.currentAction);
-  return isUnhealthy(vm) ? 'Unhealthy' : words(vm.instanceStatus ?? 'NONE');
+  const activity = words(vm.currentAction === 'NONE' ? (vm.instanceStatus ?? 'NONE') : vm.currentAction);
+  return errorOf(vm) ? `${activity} fails` : isUnhealthy(vm) ? `${activity}, unhealthy` : activity;
 }

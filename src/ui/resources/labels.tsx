@@ -9,7 +9,8 @@ interface Labelled {
 export function Labels({ body }: { body: unknown }): VNode | null {
   const { labels = {}, Tags } = (body ?? {}) as Labelled;
   const tags = Array.isArray(Tags) ? Tags.map(({ Key = '', Value = '' }) => [Key, Value]) : [];
-  const pairs = [...Object.entries(labels), ...tags];
+  // A metric's `labels` describe its dimensions instead.
+  const pairs = [...(Array.isArray(labels) ? [] : Object.entries(labels)), ...tags];
   if (pairs.length === 0) return null;
   return (
     <ul class="labels" aria-label="Labels">

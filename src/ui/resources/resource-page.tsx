@@ -73,7 +73,7 @@ function Details({ resource }: { resource: ResourceSummary }): VNode {
       <Labels body={resource.body} />
       {resource.state === 'failed' && resource.message && <p class="callout failed">{resource.message}</p>}
       <Panel resource={resource} />
-      <Conditions body={resource.body} />
+      {resource.type.startsWith('run.') && <Conditions body={resource.body} />}
     </>
   );
 }

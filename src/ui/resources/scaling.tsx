@@ -15,7 +15,9 @@ export function Scaling({ name }: { name: string }): VNode {
   return (
     <Card title="Load and size" aside={<span class="faint">In instances</span>}>
       {series.length > 0 && <Plot series={series} now={Date.parse(clock.now)} />}
-      {events && series.length === 0 && <Empty>The events tell of no change of size or load.</Empty>}
+      {events && series.length === 0 && (
+        <Empty>No change of size or load is among the events that are still kept.</Empty>
+      )}
       <details class="drawer">
         <summary>Change the load</summary>
         <LoadForm resource={name} />

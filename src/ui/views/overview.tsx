@@ -103,7 +103,8 @@ function Welcome(): VNode {
   return (
     <>
       <Heading title="Overview">
-        This sandbox is empty. What a client does in it shows here as it happens.
+        This sandbox is empty. What a client does in it shows here as it happens. Tests may be using{' '}
+        <a href="#view=sandboxes">other sandboxes</a>.
       </Heading>
       <Card title="Point a tool at it">
         <Code text={`dryfleet exec ${flags} -- terraform apply`} />
