@@ -69,6 +69,9 @@ export const SUPPORTING: readonly Source[] = [
   source('iam', 'iam.v1', 'google.iam.admin.v1', {
     serviceAccounts: `${STANDARD} update enable disable ${IAM}`,
     'serviceAccounts.keys': 'create delete get list enable disable',
+    workloadIdentityPools: `${STANDARD} listAttestationRules ${IAM}`,
+    'workloadIdentityPools.providers': STANDARD,
+    'workloadIdentityPools(.providers)?.operations': 'get',
     'projects.roles': `${STANDARD} undelete`,
   }),
   source('secret-manager', 'secretmanager.v1', 'google.cloud.secretmanager.v1', {

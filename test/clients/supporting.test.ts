@@ -44,8 +44,10 @@ describe.concurrent('Terraform on the supporting APIs', () => {
   test.for(['terraform', 'tofu'] as const)(
     'run-secrets passes the full cycle on %s, with access enforced',
     async (program, context) => {
+      // The provider is installed under Terraform's registry, which is not OpenTofu's default.
+      const hcl = configuration('run-secrets').replace('"hashicorp/', '"registry.terraform.io/hashicorp/');
       const options = { program, emulator: { enforceSecretAccess: true } };
-      await (await workspace(context, configuration('run-secrets'), options)).cycle();
+      await (await workspace(context, hcl, options)).cycle();
     },
   );
 });

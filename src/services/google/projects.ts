@@ -40,6 +40,11 @@ export function withProjectId(world: World, name: string): string {
   return name.replace(/(?<=^projects\/)\d+(?=\/)/, (number) => projectIdOf(world, number));
 }
 
+/** The reverse, for the APIs that write names with the number. */
+export function withProjectNumber(world: World, name: string): string {
+  return name.replace(/(?<=^projects\/)[^/]+/, (project) => projectOf(world, project).number);
+}
+
 export function defaultServiceAccount({ number }: Project): string {
   return `${number}-compute@developer.gserviceaccount.com`;
 }

@@ -87,6 +87,23 @@ describe('IAM', () => {
     expect(await iam.get(`projects/-/serviceAccounts/${email}`)).toMatchObject({ email, projectId: 'p' });
   });
 
+  test('a pool is named with the project number, has operations of its own, and takes its providers with it', async () => {
+    const pools = 'projects/p/locations/global/workloadIdentityPools';
+    const operation = await iam.poll(iam.post(`${pools}?workloadIdentityPoolId=pool`));
+    expect(operation.name).toContain(`${pools}/pool/operations/`);
+    expect(operation.response).toMatchObject({
+      name: expect.stringMatching(/^projects\/\d+\//),
+      state: 'ACTIVE',
+    });
+    await iam.poll(
+      iam.post(`${operation.response.name}/providers?workloadIdentityPoolProviderId=amazon`, {
+        aws: { accountId: '1' },
+      }),
+    );
+    await iam.ok('DELETE', `${pools}/pool`);
+    expect(await cloud.resources()).toEqual([]);
+  });
+
   test('a deleted role is hidden, keeps its id and can be brought back', async () => {
     const { name } = await iam.post('projects/p/roles', { roleId: 'deployer', role: { title: 'Deployer' } });
     await iam.ok('DELETE', name);

@@ -113,5 +113,7 @@ describe('private services access', () => {
 
     await cloud.ok('POST', `/compute/v1/${network}/removePeering`, { name: response.peering });
     expect(await connected(network)).toBe(false);
+    await cloud.ok('DELETE', `/compute/v1/${network}`);
+    expect(await cloud.resources()).toEqual([]);
   });
 });

@@ -20,6 +20,7 @@ describe('what the supporting APIs share', () => {
       expect((await loadApi(id)).actions.filter(({ coverage }) => coverage !== 'stored')).toEqual([]);
       expect((await cloud.call('GET', `/${id}/v1/projects/p/nothing/here`)).status).toBe(501);
     }
+    expect(await vpc.status(`${BRIDGE}:inspect`)).toBe(501);
   });
 
   test('a change is pending until its time has passed, and holds off others meanwhile', async () => {

@@ -1,11 +1,13 @@
 import { Random } from '../../../util/random.js';
 import { clip } from '../../../util/text.js';
 import type { Action } from '../../action.js';
+import { NotEmulatedError } from '../../api-error.js';
 import { googleError } from '../../google/errors.js';
 import { idOf, parseName } from '../../google/names.js';
 import { defaultServiceAccount, projectIdOf, projectOf } from '../../google/projects.js';
 import type { World } from '../../world.js';
 import type { Stored } from '../stored/kind.js';
+import type { Resources } from '../stored/resources.js';
 import { refuse } from '../stored/rules.js';
 import type { ServiceAccount } from './generated/types.js';
 import { api } from './methods.js';
@@ -13,7 +15,7 @@ import { accountRecords, keyRecords } from './records.js';
 
 const UNIQUE_ID_DIGITS = 20;
 
-export const accounts = api.collection<ServiceAccount>({
+export const accounts: Resources<ServiceAccount> = api.collection<ServiceAccount>({
   collection: 'serviceAccounts',
   message: 'ServiceAccount',
   records: accountRecords,
@@ -51,6 +53,10 @@ export const accounts = api.collection<ServiceAccount>({
     return displayName === undefined ? undefined : identified({ name, displayName }, new Random(name));
   },
   admit: (world, spec, previous) => (previous ? spec : identified(spec, world.random(spec.name))),
+  checkDelete(world, { name }) {
+    if (accounts.kind.builtIn?.(world, name))
+      throw new NotEmulatedError('deleting a default service account');
+  },
   removed: (world, { name }) => keyRecords(world).deleteAll(`${name}/`),
   notFound: (_world, name) => googleError('NOT_FOUND', `Service account ${clip(name)} does not exist.`),
   alreadyExists: (_world, name) =>

@@ -2,4 +2,12 @@ import { StoredApi } from '../stored/api.js';
 import shapes from './generated/shapes.json' with { type: 'json' };
 import type { Methods } from './generated/types.js';
 
-export const api = new StoredApi<Methods>({ id: 'iam', title: 'IAM' }, shapes);
+export const api = new StoredApi<Methods>(
+  {
+    id: 'iam',
+    title: 'IAM',
+    operationParent: (resource) => resource,
+    metadata: () => ({ '@type': 'type.googleapis.com/google.iam.v1.WorkloadIdentityPoolOperationMetadata' }),
+  },
+  shapes,
+);

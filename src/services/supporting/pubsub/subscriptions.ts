@@ -53,6 +53,7 @@ const subscriptions = api.collection<Subscription>({
       bigqueryConfig: bigqueryConfig && { ...bigqueryConfig, state: 'ACTIVE' },
       cloudStorageConfig: cloudStorageConfig && {
         maxDuration: '300s',
+        textConfig: cloudStorageConfig.avroConfig ? undefined : {},
         ...cloudStorageConfig,
         state: 'ACTIVE',
       },

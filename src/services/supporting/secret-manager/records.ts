@@ -2,7 +2,6 @@ import { table } from '../../../store/table.js';
 import { own } from '../../../util/json.js';
 import { Policies } from '../../google/iam/policies.js';
 import { idOf, parentOf } from '../../google/names.js';
-import { projectOf } from '../../google/projects.js';
 import type { World } from '../../world.js';
 import type { Stored } from '../stored/kind.js';
 import type { Secret as SecretMessage, SecretVersion } from './generated/types.js';
@@ -23,10 +22,4 @@ export function versionName(world: World, name: string): string {
   const id = idOf(name);
   const number = id === 'latest' ? secret?.versionCount : own(secret?.versionAliases, id);
   return number === undefined ? name : `${parentOf(name)}/versions/${number}`;
-}
-
-/** Secret Manager writes every name with the project's number. */
-export function withProjectNumber(world: World, name: string): string {
-  const [, project = '', ...rest] = name.split('/');
-  return ['projects', projectOf(world, project).number, ...rest].join('/');
 }

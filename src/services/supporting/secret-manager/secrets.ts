@@ -1,5 +1,6 @@
 import { clip } from '../../../util/text.js';
 import { badField, googleError } from '../../google/errors.js';
+import { withProjectNumber } from '../../google/projects.js';
 import { secondsOf } from '../../google/proto/scalars.js';
 import { timeAfter } from '../../google/time.js';
 import type { World } from '../../world.js';
@@ -7,7 +8,7 @@ import type { Stored } from '../stored/kind.js';
 import { isMultiRegion, isRegion } from '../stored/locations.js';
 import { between, exactlyOne, refuse } from '../stored/rules.js';
 import { api } from './methods.js';
-import { payloads, secretRecords, versionRecords, withProjectNumber, type Secret } from './records.js';
+import { payloads, secretRecords, versionRecords, type Secret } from './records.js';
 
 export const EXPIRE = 'secretmanager.expire';
 

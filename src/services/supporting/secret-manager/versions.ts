@@ -4,6 +4,7 @@ import type { ApiError } from '../../api-error.js';
 import { badField, googleError } from '../../google/errors.js';
 import { idOf, parentOf } from '../../google/names.js';
 import { descending } from '../../google/paging.js';
+import { withProjectNumber } from '../../google/projects.js';
 import { secondsOf } from '../../google/proto/scalars.js';
 import { timeAfter, timestamp } from '../../google/time.js';
 import type { World } from '../../world.js';
@@ -12,7 +13,7 @@ import type { Stored } from '../stored/kind.js';
 import { hiding } from '../stored/redact.js';
 import type { SecretVersion } from './generated/types.js';
 import { api } from './methods.js';
-import { payloads, secretRecords, versionName, versionRecords, withProjectNumber } from './records.js';
+import { payloads, secretRecords, versionName, versionRecords } from './records.js';
 import { secrets } from './secrets.js';
 
 export const DESTROY = 'secretmanager.destroy';

@@ -1,8 +1,8 @@
-import { table } from '../../../store/table.js';
 import { isDeepStrictEqual } from 'node:util';
+import { table } from '../../../store/table.js';
 import { badField, googleError } from '../../google/errors.js';
 import type { Operation } from '../../google/operations.js';
-import { projectOf, withProjectId } from '../../google/projects.js';
+import { withProjectId, withProjectNumber } from '../../google/projects.js';
 import type { World } from '../../world.js';
 import { StoredApi } from '../stored/api.js';
 import shapes from './generated/shapes.json' with { type: 'json' };
@@ -18,7 +18,9 @@ interface Link {
 }
 
 /** The reserved ranges of each connection that a client has made, or none once it is deleted. By `nameOf`. */
-const ranges = table<Link & { readonly ranges?: readonly string[] }>('servicenetworking.connections');
+const ranges = table<Link & { readonly ranges?: readonly string[]; readonly peered?: boolean }>(
+  'servicenetworking.connections',
+);
 
 const nameOf = ({ network, service }: Link): string => `${network}/connections/${service}`;
 const peeringOf = ({ service }: Link): string => service.replaceAll('.', '-');
@@ -39,23 +41,21 @@ function linkIn(world: World, name: string, network = ''): Link {
 
 /** A connection ends too when its peering is removed through Compute Engine, as older providers do it. */
 function rangesOf(world: World, link: Link): readonly string[] | undefined {
-  return isPeered(world, link.network, peeringOf(link)) === false
-    ? undefined
-    : ranges(world).get(nameOf(link))?.ranges;
+  const saved = ranges(world).get(nameOf(link));
+  return saved?.peered && !isPeered(world, link.network, peeringOf(link)) ? undefined : saved?.ranges;
 }
 
 function connection(world: World, link: Link, reservedPeeringRanges: readonly string[]): Connection {
-  const network = link.network.replace(
-    /(?<=^projects\/)[^/]+/,
-    (project) => projectOf(world, project).number,
-  );
+  const network = withProjectNumber(world, link.network);
   return { network, service: `services/${link.service}`, peering: peeringOf(link), reservedPeeringRanges };
 }
 
 function connect(world: World, link: Link, { reservedPeeringRanges: wanted }: Connection): Operation {
   if (!wanted) throw badField({ field: 'reserved_peering_ranges', description: 'is required.' });
-  ranges(world).put(nameOf(link), { ...link, ranges: wanted });
   setPeered(world, link.network, peeringOf(link), true);
+  // A network that Compute Engine does not have, such as a shared one, gets no peering.
+  const peered = isPeered(world, link.network, peeringOf(link));
+  ranges(world).put(nameOf(link), { ...link, ranges: wanted, peered });
   world.emit('servicenetworking.connections.saved', nameOf(link));
   return api.operations.done(world, '', nameOf(link), {
     '@type': api.shapes.typeUrl('Connection'),

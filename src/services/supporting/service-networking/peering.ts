@@ -13,10 +13,8 @@ export function isMadeByClient(world: World, network: string): boolean {
   return entry !== undefined && !entry.provided;
 }
 
-/** Gives nothing for a network that Compute Engine does not have, such as a shared one. */
-export function isPeered(world: World, network: string, peering: string): boolean | undefined {
-  const found = find<Network>(world, network);
-  return found && (found.peerings ?? []).some(({ name }) => name === peering);
+export function isPeered(world: World, network: string, peering: string): boolean {
+  return find<Network>(world, network)?.peerings?.some(({ name }) => name === peering) ?? false;
 }
 
 export function setPeered(world: World, path: string, name: string, peered: boolean): void {

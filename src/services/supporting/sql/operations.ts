@@ -1,11 +1,10 @@
 import type { Action } from '../../action.js';
 import { filtered, listPage } from '../../google/listing.js';
-import { idOf, parseName } from '../../google/names.js';
+import { idOf, parentOf, parseName } from '../../google/names.js';
 import type { Operation as LongRunning } from '../../google/operations.js';
 import { descending, sortedBy } from '../../google/paging.js';
 import { timestamp } from '../../google/time.js';
 import type { World } from '../../world.js';
-import { operationParent } from '../stored/changes.js';
 import type { Operation } from './generated/types.js';
 import { api, selfLink } from './methods.js';
 
@@ -35,7 +34,7 @@ export function finished(
 ): Operation {
   const now = timestamp(world.now);
   const metadata = { operationType, insertTime: now, endTime: now };
-  return sqlOperation(api.operations.done(world, operationParent(instance), instance, {}, metadata));
+  return sqlOperation(api.operations.done(world, parentOf(instance), instance, {}, metadata));
 }
 
 export const operationActions: Action[] = [

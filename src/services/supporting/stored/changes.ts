@@ -70,7 +70,7 @@ export class Changes<T extends object> {
     const { name } = after;
     this.checkIdle(world, name, verb);
     const progress = { target: name, verb, createTime: timestamp(world.now) };
-    const operation = api.operations.start(world, operationParent(name), name, this.#metadata(progress));
+    const operation = api.operations.start(world, this.#parent(name), name, this.#metadata(progress));
     const before = kind.records(world).get(name);
     const error = this.#error(verb, after, failure);
     this.#pending(world).put(name, { operation: operation.name, progress, before, after, error });
@@ -96,7 +96,7 @@ export class Changes<T extends object> {
   nothingToDo(world: World, name: string): Operation {
     const { api, kind } = this.resources;
     const response = this.timing.returnsDeleted ? { '@type': api.shapes.typeUrl(kind.message) } : EMPTY;
-    return api.operations.done(world, operationParent(name), name, response);
+    return api.operations.done(world, this.#parent(name), name, response);
   }
 
   #packed(world: World, record: Stored<T>): object {
@@ -132,6 +132,11 @@ export class Changes<T extends object> {
     return reason === undefined ? undefined : (this.timing.failures?.[reason] ?? INTERNAL);
   }
 
+  #parent(name: string): string {
+    const usual = name.split('/')[2] === 'locations' ? locationOf(name) : name.split('/', 2).join('/');
+    return this.resources.api.about.operationParent?.(name) ?? usual;
+  }
+
   #metadata(progress: Progress): object {
     const { about, shapes } = this.resources.api;
     return (
@@ -142,9 +147,4 @@ export class Changes<T extends object> {
       }
     );
   }
-}
-
-/** Operations are in their resource's location, or in its project if it has none. */
-export function operationParent(name: string): string {
-  return name.split('/')[2] === 'locations' ? locationOf(name) : name.split('/', 2).join('/');
 }

@@ -20,6 +20,8 @@ export interface About extends Pick<ApiOptions, 'id' | 'ignoresUnknown' | 'nameI
   readonly errorBody?: (error: ApiError) => unknown;
   /** The metadata of an operation, with its `@type`. Default: the usual `OperationMetadata` of its package. */
   readonly metadata?: (progress: Progress) => object;
+  /** What holds the operations on a resource. Default: its location, or its project if it has none. */
+  readonly operationParent?: (resource: string) => string;
   /** The refusal of a change while another is under way. */
   readonly busy?: (name: string) => ApiError;
   /** The locations that its `locations.list` has beside the regions. */
@@ -37,7 +39,7 @@ export interface StandardQuery extends JsonObject {
   readonly pageToken?: string;
 }
 
-export type StandardMethods = Record<string, { query: StandardQuery; body: JsonObject; response: object }>;
+type StandardMethods = Record<string, { query: StandardQuery; body: JsonObject; response: object }>;
 
 /** An API as its collections see it. */
 export interface Host extends Pick<GoogleMethods<StandardMethods>, 'shapes' | 'encode' | 'method'> {

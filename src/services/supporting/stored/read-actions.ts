@@ -1,4 +1,6 @@
+import { clip } from '../../../util/text.js';
 import type { Action } from '../../action.js';
+import { NotEmulatedError } from '../../api-error.js';
 import { filtered, itemsOf, listPage, membersOf } from '../../google/listing.js';
 import { sortedBy, type Listing } from '../../google/paging.js';
 import type { World } from '../../world.js';
@@ -9,7 +11,12 @@ import type { Resources } from './resources.js';
 export function getAction<T extends object>(resources: Resources<T>): Action {
   return resources.api.method(`${resources.kind.collection}.get`, {
     mode: 'read',
-    handle: (world, { name }) => resources.view(world, resources.require(world, name)),
+    handle(world, { name }) {
+      // A custom method that has no route of its own ends up here, and a 404 would say that the resource is gone.
+      if (/:[a-z][a-zA-Z]*$/.test(name) && !resources.find(world, name))
+        throw new NotEmulatedError(`GET ${clip(name)}`);
+      return resources.view(world, resources.require(world, name));
+    },
   });
 }
 
@@ -27,7 +34,7 @@ export function listAction<T extends object>(resources: Resources<T>): Action {
         showDeleted === true || !('deleted' in record && record.deleted);
       const all = filtered(
         members(world, resources, name),
-        (record) => shown(record) && matches(encode(record)),
+        (record) => shown(record) && (filter === '' || matches(encode(record))),
       );
       const listing = orderBy === '' ? all : ordered(itemsOf(all), orderBy, encode);
       const { items, nextPageToken } = listPage(

@@ -4,6 +4,7 @@ export type AuditLogConfigLogType = 'LOG_TYPE_UNSPECIFIED' | 'ADMIN_READ' | 'DAT
 export type CreateServiceAccountKeyRequestKeyAlgorithm = 'KEY_ALG_UNSPECIFIED' | 'KEY_ALG_RSA_1024' | 'KEY_ALG_RSA_2048';
 export type CreateServiceAccountKeyRequestPrivateKeyType = 'TYPE_UNSPECIFIED' | 'TYPE_PKCS12_FILE' | 'TYPE_GOOGLE_CREDENTIALS_FILE';
 export type ExtendedStatusKey = 'SERVICE_ACCOUNT_KEY_EXTENDED_STATUS_KEY_UNSPECIFIED' | 'SERVICE_ACCOUNT_KEY_EXTENDED_STATUS_KEY_EXPOSED' | 'SERVICE_ACCOUNT_KEY_EXTENDED_STATUS_KEY_COMPROMISE_DETECTED';
+export type InlineCertificateIssuanceConfigKeyAlgorithm = 'KEY_ALGORITHM_UNSPECIFIED' | 'RSA_2048' | 'RSA_3072' | 'RSA_4096' | 'ECDSA_P256' | 'ECDSA_P384';
 export type KeysGetPublicKeyType = 'TYPE_NONE' | 'TYPE_X509_PEM_FILE' | 'TYPE_RAW_PUBLIC_KEY';
 export type KeysListKeyTypes = 'KEY_TYPE_UNSPECIFIED' | 'USER_MANAGED' | 'SYSTEM_MANAGED';
 export type RoleStage = 'ALPHA' | 'BETA' | 'GA' | 'DEPRECATED' | 'DISABLED' | 'EAP';
@@ -13,9 +14,14 @@ export type ServiceAccountKeyKeyAlgorithm = 'KEY_ALG_UNSPECIFIED' | 'KEY_ALG_RSA
 export type ServiceAccountKeyKeyOrigin = 'ORIGIN_UNSPECIFIED' | 'USER_PROVIDED' | 'GOOGLE_PROVIDED';
 export type ServiceAccountKeyKeyType = 'KEY_TYPE_UNSPECIFIED' | 'USER_MANAGED' | 'SYSTEM_MANAGED';
 export type ServiceAccountKeyPrivateKeyType = 'TYPE_UNSPECIFIED' | 'TYPE_PKCS12_FILE' | 'TYPE_GOOGLE_CREDENTIALS_FILE';
+export type WorkloadIdentityPoolMode = 'MODE_UNSPECIFIED' | 'FEDERATION_ONLY' | 'TRUST_DOMAIN' | 'SYSTEM_TRUST_DOMAIN';
+export type WorkloadIdentityPoolState = 'STATE_UNSPECIFIED' | 'ACTIVE' | 'DELETED';
+export type WorkloadIdentityPoolProviderState = 'STATE_UNSPECIFIED' | 'ACTIVE' | 'DELETED';
 
+export interface AttestationRule { readonly googleCloudResource?: string; }
 export interface AuditConfig { readonly auditLogConfigs?: readonly AuditLogConfig[]; readonly service?: string; }
 export interface AuditLogConfig { readonly exemptedMembers?: readonly string[]; readonly logType?: AuditLogConfigLogType; }
+export interface Aws { readonly accountId?: string; }
 export interface Binding { readonly condition?: Expr; readonly members?: readonly string[]; readonly role?: string; }
 export interface CreateRoleRequest { readonly role?: Role; readonly roleId?: string; }
 export interface CreateServiceAccountKeyRequest { readonly keyAlgorithm?: CreateServiceAccountKeyRequestKeyAlgorithm; readonly privateKeyType?: CreateServiceAccountKeyRequestPrivateKeyType; }
@@ -27,18 +33,35 @@ export interface EnableServiceAccountKeyRequest {  }
 export interface EnableServiceAccountRequest {  }
 export interface Expr { readonly description?: string; readonly expression?: string; readonly location?: string; readonly title?: string; }
 export interface ExtendedStatus { readonly key?: ExtendedStatusKey; readonly value?: string; }
+export interface GetIamPolicyRequest { readonly options?: GetPolicyOptions; }
+export interface GetPolicyOptions { readonly requestedPolicyVersion?: number; }
+export interface InlineCertificateIssuanceConfig { readonly caPools?: Readonly<Record<string, string>>; readonly keyAlgorithm?: InlineCertificateIssuanceConfigKeyAlgorithm; readonly lifetime?: string; readonly rotationWindowPercentage?: number; readonly useDefaultSharedCa?: boolean; }
+export interface InlineTrustConfig { readonly additionalTrustBundles?: Readonly<Record<string, TrustStore>>; }
+export interface IntermediateCA { readonly pemCertificate?: string; }
+export interface ListAttestationRulesResponse { readonly attestationRules?: readonly AttestationRule[]; readonly nextPageToken?: string; }
 export interface ListRolesResponse { readonly nextPageToken?: string; readonly roles?: readonly Role[]; }
 export interface ListServiceAccountKeysResponse { readonly keys?: readonly ServiceAccountKey[]; }
 export interface ListServiceAccountsResponse { readonly accounts?: readonly ServiceAccount[]; readonly nextPageToken?: string; }
+export interface ListWorkloadIdentityPoolProvidersResponse { readonly nextPageToken?: string; readonly workloadIdentityPoolProviders?: readonly WorkloadIdentityPoolProvider[]; }
+export interface ListWorkloadIdentityPoolsResponse { readonly nextPageToken?: string; readonly workloadIdentityPools?: readonly WorkloadIdentityPool[]; }
+export interface Oidc { readonly allowedAudiences?: readonly string[]; readonly discoveryUri?: string; readonly issuerUri?: string; readonly jwksJson?: string; }
+export interface Operation { readonly done?: boolean; readonly error?: Status; readonly metadata?: object; readonly name?: string; readonly response?: object; }
 export interface PatchServiceAccountRequest { readonly serviceAccount?: ServiceAccount; readonly updateMask?: string; }
 export interface Policy { readonly auditConfigs?: readonly AuditConfig[]; readonly bindings?: readonly Binding[]; readonly etag?: string; readonly version?: number; }
 export interface Role { readonly deleted?: boolean; readonly description?: string; readonly etag?: string; readonly includedPermissions?: readonly string[]; readonly name?: string; readonly stage?: RoleStage; readonly title?: string; }
+export interface Saml { readonly idpMetadataXml?: string; }
 export interface ServiceAccount { readonly description?: string; readonly disabled?: boolean; readonly displayName?: string; readonly email?: string; readonly etag?: string; readonly name?: string; readonly oauth2ClientId?: string; readonly projectId?: string; readonly uniqueId?: string; }
 export interface ServiceAccountKey { readonly disableReason?: ServiceAccountKeyDisableReason; readonly disabled?: boolean; readonly extendedStatus?: readonly ExtendedStatus[]; readonly keyAlgorithm?: ServiceAccountKeyKeyAlgorithm; readonly keyOrigin?: ServiceAccountKeyKeyOrigin; readonly keyType?: ServiceAccountKeyKeyType; readonly name?: string; readonly privateKeyData?: string; readonly privateKeyType?: ServiceAccountKeyPrivateKeyType; readonly publicKeyData?: string; readonly validAfterTime?: string; readonly validBeforeTime?: string; }
 export interface SetIamPolicyRequest { readonly policy?: Policy; readonly updateMask?: string; }
+export interface Status { readonly code?: number; readonly details?: readonly object[]; readonly message?: string; }
 export interface TestIamPermissionsRequest { readonly permissions?: readonly string[]; }
 export interface TestIamPermissionsResponse { readonly permissions?: readonly string[]; }
+export interface TrustAnchor { readonly pemCertificate?: string; }
+export interface TrustStore { readonly intermediateCas?: readonly IntermediateCA[]; readonly trustAnchors?: readonly TrustAnchor[]; readonly trustDefaultSharedCa?: boolean; }
 export interface UndeleteRoleRequest { readonly etag?: string; }
+export interface WorkloadIdentityPool { readonly description?: string; readonly disabled?: boolean; readonly displayName?: string; readonly expireTime?: string; readonly inlineCertificateIssuanceConfig?: InlineCertificateIssuanceConfig; readonly inlineTrustConfig?: InlineTrustConfig; readonly mode?: WorkloadIdentityPoolMode; readonly name?: string; readonly state?: WorkloadIdentityPoolState; }
+export interface WorkloadIdentityPoolProvider { readonly actorProviders?: readonly string[]; readonly attributeCondition?: string; readonly attributeMapping?: Readonly<Record<string, string>>; readonly aws?: Aws; readonly description?: string; readonly disabled?: boolean; readonly displayName?: string; readonly expireTime?: string; readonly name?: string; readonly oidc?: Oidc; readonly saml?: Saml; readonly state?: WorkloadIdentityPoolProviderState; readonly x509?: X509; }
+export interface X509 { readonly trustStore?: TrustStore; }
 
 export interface Methods {
   'keys.create': { query: {  }; body: CreateServiceAccountKeyRequest; response: ServiceAccountKey };
@@ -47,6 +70,12 @@ export interface Methods {
   'keys.enable': { query: {  }; body: EnableServiceAccountKeyRequest; response: Empty };
   'keys.get': { query: { readonly publicKeyType?: KeysGetPublicKeyType; }; body: object; response: ServiceAccountKey };
   'keys.list': { query: { readonly keyTypes?: readonly KeysListKeyTypes[]; }; body: object; response: ListServiceAccountKeysResponse };
+  'operations.get': { query: {  }; body: object; response: Operation };
+  'providers.create': { query: { readonly workloadIdentityPoolProviderId?: string; }; body: WorkloadIdentityPoolProvider; response: Operation };
+  'providers.delete': { query: {  }; body: object; response: Operation };
+  'providers.get': { query: {  }; body: object; response: WorkloadIdentityPoolProvider };
+  'providers.list': { query: { readonly pageSize?: number; readonly pageToken?: string; readonly showDeleted?: boolean; }; body: object; response: ListWorkloadIdentityPoolProvidersResponse };
+  'providers.patch': { query: { readonly updateMask?: string; }; body: WorkloadIdentityPoolProvider; response: Operation };
   'roles.create': { query: {  }; body: CreateRoleRequest; response: Role };
   'roles.delete': { query: { readonly etag?: string; }; body: object; response: Role };
   'roles.get': { query: {  }; body: object; response: Role };
@@ -64,4 +93,13 @@ export interface Methods {
   'serviceAccounts.setIamPolicy': { query: {  }; body: SetIamPolicyRequest; response: Policy };
   'serviceAccounts.testIamPermissions': { query: {  }; body: TestIamPermissionsRequest; response: TestIamPermissionsResponse };
   'serviceAccounts.update': { query: {  }; body: ServiceAccount; response: ServiceAccount };
+  'workloadIdentityPools.create': { query: { readonly workloadIdentityPoolId?: string; }; body: WorkloadIdentityPool; response: Operation };
+  'workloadIdentityPools.delete': { query: {  }; body: object; response: Operation };
+  'workloadIdentityPools.get': { query: {  }; body: object; response: WorkloadIdentityPool };
+  'workloadIdentityPools.getIamPolicy': { query: {  }; body: GetIamPolicyRequest; response: Policy };
+  'workloadIdentityPools.list': { query: { readonly pageSize?: number; readonly pageToken?: string; readonly showDeleted?: boolean; }; body: object; response: ListWorkloadIdentityPoolsResponse };
+  'workloadIdentityPools.listAttestationRules': { query: { readonly filter?: string; readonly pageSize?: number; readonly pageToken?: string; }; body: object; response: ListAttestationRulesResponse };
+  'workloadIdentityPools.patch': { query: { readonly updateMask?: string; }; body: WorkloadIdentityPool; response: Operation };
+  'workloadIdentityPools.setIamPolicy': { query: {  }; body: SetIamPolicyRequest; response: Policy };
+  'workloadIdentityPools.testIamPermissions': { query: {  }; body: TestIamPermissionsRequest; response: TestIamPermissionsResponse };
 }
