@@ -89,11 +89,12 @@ export const SUPPORTING: readonly Source[] = [
       notifications: 'insert delete get list',
       serviceAccount: 'get',
       anywhereCaches: 'list',
+      managedFolders: 'list',
     },
     {
       prefix: '/storage/v1/',
       presence: true,
-      amendments: { omit: /^AnywhereCaches\.items$/ },
+      amendments: { omit: /^(AnywhereCaches|ManagedFolders)\.items$/ },
       // `Object` would hide the type of that name.
       schemaNames: { Object: 'StorageObject' },
     },

@@ -106,14 +106,16 @@ export const bucketActions: Action[] = [
       return { ...bucket, kind: 'storage#storageLayout', bucket: bucket.id };
     },
   }),
-  // Terraform asks before it deletes a bucket. No cache can be made, so there is none.
-  api.method('anywhereCaches.list', {
-    mode: 'read',
-    handle(world, { name }) {
-      buckets.require(world, name);
-      return { kind: 'storage#anywhereCaches' };
-    },
-  }),
+  // Terraform and gcloud ask before they delete a bucket. Neither kind can be made, so there is none.
+  ...(['anywhereCaches', 'managedFolders'] as const).map((collection) =>
+    api.method(`${collection}.list`, {
+      mode: 'read',
+      handle(world, { name }) {
+        buckets.require(world, name);
+        return { kind: `storage#${collection}` };
+      },
+    }),
+  ),
   api.method('serviceAccount.get', {
     mode: 'read',
     resource: (_name, { params }) => `projects/${params.project ?? ''}`,

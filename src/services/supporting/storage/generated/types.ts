@@ -64,6 +64,7 @@ export interface BucketStorageLayoutHierarchicalNamespace { readonly enabled?: b
 export interface BucketStorageLayoutRapidCacheInfo { readonly cacheType?: string; }
 export interface Buckets { readonly items?: readonly Bucket[]; readonly kind?: string; readonly nextPageToken?: string; readonly unreachable?: readonly string[]; }
 export interface Expr { readonly description?: string; readonly expression?: string; readonly location?: string; readonly title?: string; }
+export interface ManagedFolders { readonly kind?: string; readonly nextPageToken?: string; }
 export interface Notification { readonly custom_attributes?: Readonly<Record<string, string>>; readonly etag?: string; readonly event_types?: readonly string[]; readonly id?: string; readonly kind?: string; readonly object_name_prefix?: string; readonly payload_format?: string; readonly selfLink?: string; readonly topic?: string; }
 export interface Notifications { readonly items?: readonly Notification[]; readonly kind?: string; }
 export interface ObjectAccessControl { readonly bucket?: string; readonly domain?: string; readonly email?: string; readonly entity?: string; readonly entityId?: string; readonly etag?: string; readonly generation?: string; readonly id?: string; readonly kind?: string; readonly object?: string; readonly projectTeam?: ObjectAccessControlProjectTeam; readonly role?: string; readonly selfLink?: string; }
@@ -95,6 +96,7 @@ export interface Methods {
   'buckets.setIamPolicy': { query: { readonly userProject?: string; }; body: Policy; response: Policy };
   'buckets.testIamPermissions': { query: { readonly permissions?: readonly string[]; readonly userProject?: string; }; body: object; response: TestIamPermissionsResponse };
   'buckets.update': { query: { readonly ifMetagenerationMatch?: string; readonly ifMetagenerationNotMatch?: string; readonly predefinedAcl?: BucketsUpdatePredefinedAcl; readonly predefinedDefaultObjectAcl?: BucketsUpdatePredefinedDefaultObjectAcl; readonly projection?: BucketsUpdateProjection; readonly userProject?: string; }; body: Bucket; response: Bucket };
+  'managedFolders.list': { query: { readonly pageSize?: number; readonly pageToken?: string; readonly prefix?: string; }; body: object; response: ManagedFolders };
   'notifications.delete': { query: { readonly userProject?: string; }; body: object; response: object };
   'notifications.get': { query: { readonly userProject?: string; }; body: object; response: Notification };
   'notifications.insert': { query: { readonly userProject?: string; }; body: Notification; response: Notification };
