@@ -5,7 +5,7 @@
 import { cpus } from 'node:os';
 
 /** Each module exports `run()`, which gives rows of `{ what, value, unit, detail?, atMost? | atLeast? }`. */
-const SUITES = ['server', 'faults', 'alibaba', 'groups'];
+const SUITES = ['server', 'scale', 'faults', 'alibaba', 'groups'];
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !SUITES.includes(name));

@@ -18,7 +18,26 @@ const UNUSED = ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler'
 /** Bundled CommonJS packages call `require` for Node's own modules. */
 const REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
 
+/** What Fastify and Commander require at their start and use only later, or never. Loading it is a tenth of start-up. */
+const deferImports = {
+  name: 'defer-imports',
+  setup(bundler) {
+    bundler.onResolve(
+      { filter: /^(node:(https|http2|dns|child_process)|semver)$/ },
+      ({ path, importer, resolveDir }) =>
+        /node_modules[\\/](fastify|commander)[\\/]/.test(importer)
+          ? { path, namespace: 'deferred', pluginData: resolveDir }
+          : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path, pluginData }) => ({
+      contents: `module.exports = new Proxy({}, { get: (_, key) => require('${path}')[key] });`,
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 const COMMON = {
+  plugins: [deferImports],
   bundle: true,
   platform: 'node',
   target: 'node20.19',

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../util/json.js';
-import { once } from '../../util/memo.js';
+import { memoize, once } from '../../util/memo.js';
 import { clip, snakeCase } from '../../util/text.js';
 import type { Action, Input, Schema } from '../action.js';
 import { NotEmulatedError } from '../api-error.js';
@@ -161,16 +161,23 @@ function missingAction(name: string, routes: readonly string[]): Action {
   };
 }
 
-/** The part of the path between the version and the custom verb. */
+/** The part of a route between the version and the custom verb: texts, with a placeholder's name between each two. */
+const nameTemplate = memoize((route: string) =>
+  (/\/v\d\w*\/([^:]*)/.exec(route)?.[1] ?? '').split(/\{(\w+)\}/),
+);
+
 function nameIn(world: World, { route, params }: Input): string {
-  const template = /\/v\d\w*\/([^:]*)/.exec(route)?.[1] ?? '';
-  return template.replace(/\{(\w+)\}/g, (_, placeholder: string) => {
+  const parts = nameTemplate(route);
+  let name = parts[0] ?? '';
+  for (let index = 1; index < parts.length; index += 2) {
+    const placeholder = parts[index] ?? '';
     const value = params[placeholder] ?? '';
     // An encoded slash would make the name of one resource look like that of another.
     if (value.includes('/'))
       throw googleError('INVALID_ARGUMENT', `Invalid ${placeholder} '${clip(value)}'.`);
-    return placeholder === 'project' ? projectIdOf(world, value) : value;
-  });
+    name += (placeholder === 'project' ? projectIdOf(world, value) : value) + (parts[index + 1] ?? '');
+  }
+  return name;
 }
 
 /** A refusal of a body's form quotes the part that is wrong, and that may be the secret. */

@@ -26,6 +26,8 @@ import { resolveShares, routingFailure } from './routing.js';
 
 /** Cloud Run deletes the oldest revisions that serve nothing once there are more than this. */
 const MAX_REVISIONS = 1000;
+/** They go this many at a time, so that not every deploy has to sort them all. */
+const DROPPED_AT_ONCE = 50;
 
 /** What differs between a service and a worker pool in how they roll out revisions. */
 export interface Rollout<T extends Revisioned> {
@@ -121,7 +123,8 @@ function conditionsFor(world: World, route: Failure | undefined, revision: Failu
 }
 
 function dropOldRevisions(world: World, owner: Revisioned): void {
-  if ((owner.revisionCount ?? 0) <= MAX_REVISIONS) return;
+  const { revisionCount = 0 } = owner;
+  if (revisionCount <= MAX_REVISIONS || revisionCount % DROPPED_AT_ONCE !== 1) return;
   const all = revisions(world).list(`${owner.name}/`);
   const needed = new Set([
     owner.latestReadyRevision,
@@ -129,7 +132,7 @@ function dropOldRevisions(world: World, owner: Revisioned): void {
     ...(owner.served ?? []).map(({ revision }) => revisionName(owner.name, revision)),
   ]);
   const oldest = all.filter(({ name }) => !needed.has(name)).sort((a, b) => a.number - b.number);
-  for (const { name } of oldest.slice(0, Math.max(0, all.length - MAX_REVISIONS)))
+  for (const { name } of oldest.slice(0, Math.max(0, all.length - MAX_REVISIONS - 1 + DROPPED_AT_ONCE)))
     revisions(world).delete(name);
 }
 
