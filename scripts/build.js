@@ -132,8 +132,6 @@ function credit(inputs) {
 
 rmSync(out, { recursive: true, force: true });
 credit([...(await bundle()), ...(await bundleDashboard())]);
-// Tests of the command need only the bundles above.
-if (!values.quick) {
-  await bundleCommonJs();
-  declare();
-}
+await bundleCommonJs();
+// Declarations take most of the time, and tests of the bundles do not need them.
+if (!values.quick) declare();

@@ -23,6 +23,9 @@ install tofu opentofu=1.11.5
 install google-7.33 terraform-provider-google=7.33.0
 install google-4.55 terraform-provider-google=4.55.0
 install gcloud google-cloud-sdk=588
+install pytest pytest
+install actionlint actionlint
+install docker-compose docker-compose
 
 # The Python clients are not on conda-forge, so pip puts them into a Python of their own.
 install python python=3.12 pip

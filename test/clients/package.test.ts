@@ -55,6 +55,7 @@ describe('installed outside the checkout', () => {
     const copy = await copyOfCheckout();
     symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
     await ok(copy, 'npm', 'pack');
+    await ok(copy, resolve('node_modules/.bin/publint'), '--strict', '--pack', 'false');
     const project = await install(
       join(
         copy,
