@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { EmulatorOptions } from './contract/options.js';
+import { CONTROL_PREFIX } from './contract/protocol.js';
 import { sharePort } from './listener/listener.js';
 import { protocolsFor } from './listener/protocols.js';
 import { accessFrom, warnIfExposed, type Access } from './routes/access.js';
@@ -79,6 +80,15 @@ function buildApp(sandboxes: Sandboxes, access: Access): FastifyInstance {
   });
 
   uiRoutes(app);
+  // For clients on another machine, which cannot read the authority's folder. A certificate is public, so no token is needed.
+  app.get(`${CONTROL_PREFIX}/ca.pem`, async (_request, reply) => {
+    const { certificate } = (await import('./listener/authority.js')).localAuthority();
+    return send(reply, {
+      status: 200,
+      headers: { 'content-type': 'application/x-pem-file' },
+      body: certificate,
+    });
+  });
   controlRoutes(app, sandboxes, access.controlToken);
   cloudRoutes(app, sandboxes);
   return app;

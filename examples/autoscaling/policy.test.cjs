@@ -6,7 +6,11 @@ const ZONE = 'projects/shop/zones/us-central1-a';
 const GROUP = `${ZONE}/instanceGroupManagers/web`;
 
 /** The policy under test. */
-const autoscalingPolicy = { minNumReplicas: 2, maxNumReplicas: 20, cpuUtilization: { utilizationTarget: 0.6 } };
+const autoscalingPolicy = {
+  minNumReplicas: 2,
+  maxNumReplicas: 20,
+  cpuUtilization: { utilizationTarget: 0.6 },
+};
 
 test('the group grows for a spike, and shrinks only after ten quiet minutes', async (t) => {
   const emulator = await startEmulator({ pace: 'manual' });
@@ -25,11 +29,20 @@ test('the group grows for a spike, and shrinks only after ten quiet minutes', as
     name: 'web',
     properties: {
       machineType: 'e2-small',
-      disks: [{ boot: true, initializeParams: { sourceImage: 'projects/debian-cloud/global/images/family/debian-12' } }],
+      disks: [
+        {
+          boot: true,
+          initializeParams: { sourceImage: 'projects/debian-cloud/global/images/family/debian-12' },
+        },
+      ],
       networkInterfaces: [{}],
     },
   });
-  await insert(`${ZONE}/instanceGroupManagers`, { name: 'web', instanceTemplate: 'global/instanceTemplates/web', targetSize: 2 });
+  await insert(`${ZONE}/instanceGroupManagers`, {
+    name: 'web',
+    instanceTemplate: 'global/instanceTemplates/web',
+    targetSize: 2,
+  });
   await insert(`${ZONE}/autoscalers`, { name: 'web', target: GROUP, autoscalingPolicy });
 
   // The work of four and a half busy VMs needs eight at 60 %.

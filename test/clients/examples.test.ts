@@ -15,11 +15,15 @@ function expectSuccess({ code, output }: Result, message: string | RegExp): void
 
 /** A project that has the examples, with dryfleet installed as it is built now. */
 function project(): string {
-  const folder = tempFolder({ 'package.json': '{ "type": "module" }', 'node_modules/dryfleet/package.json': readFileSync('package.json') });
+  const folder = tempFolder({
+    'package.json': '{ "type": "module" }',
+    'node_modules/dryfleet/package.json': readFileSync('package.json'),
+  });
   cpSync('examples', join(folder, 'examples'), { recursive: true });
   cpSync(inject('dist'), join(folder, 'node_modules/dryfleet/dist'), { recursive: true });
   cpSync('assets', join(folder, 'node_modules/dryfleet/assets'), { recursive: true });
-  for (const name of ['vitest', '@google-cloud']) symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name));
+  for (const name of ['vitest', '@google-cloud'])
+    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name));
   return folder;
 }
 
@@ -35,12 +39,20 @@ describe('the examples', () => {
     writeFileSync(file, readFileSync(file, 'utf8').replace("toBe('rolled back')", "toBe('promoted')"));
     const { code, output } = await run(vitest, { cwd, env });
     expect(code).toBe(1);
-    expect(output.match(/dryfleet sandbox \S+/g)).toEqual([expect.stringContaining('a-canary-that-does-not-start')]);
+    expect(output.match(/dryfleet sandbox \S+/g)).toEqual([
+      expect.stringContaining('a-canary-that-does-not-start'),
+    ]);
     expect(output).toMatch(/200 run\.services\.patch \S+\/web \[fault-1: fail\][^]*run\.revision\.failed/);
   });
 
   test('autoscaling passes', async () => {
-    expectSuccess(await run([process.execPath, '--test', 'examples/autoscaling/policy.test.cjs'], { cwd: project(), env }), /pass 1/);
+    expectSuccess(
+      await run([process.execPath, '--test', 'examples/autoscaling/policy.test.cjs'], {
+        cwd: project(),
+        env,
+      }),
+      /pass 1/,
+    );
   });
 
   test('terraform-test passes', async (context) => {
@@ -51,7 +63,9 @@ describe('the examples', () => {
 
   test('pytest passes', async (context) => {
     const pytest = need(context, findProgram('pytest'), 'pytest');
-    const command = dryfleetCommand().map((word) => `"${word}"`).join(' ');
+    const command = dryfleetCommand()
+      .map((word) => `"${word}"`)
+      .join(' ');
     const cwd = join(project(), 'examples/pytest');
     expectSuccess(await run([pytest], { cwd, env: { ...env, DRYFLEET_COMMAND: command } }), '2 passed');
   });
@@ -80,7 +94,10 @@ describe('docker-compose.yml', () => {
         .replace('/example-assets', resolve('assets'))
         .replace('/example/', `${resolve('examples/terraform-test')}/`);
     const { program, env: base } = await workspace(context, '');
-    const variables = Object.entries<string>(terraform.environment).map(([name, value]) => [name, local(value)]);
+    const variables = Object.entries<string>(terraform.environment).map(([name, value]) => [
+      name,
+      local(value),
+    ]);
     const result = await run([...terraform.entrypoint, local(terraform.command[0])], {
       cwd: tempFolder(),
       env: {

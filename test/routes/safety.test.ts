@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, startEmulator } from '../../src/index.js';
 import { PARENT, runClient, spec } from '../services/cloud-run/support.js';
@@ -56,6 +57,12 @@ describe('a control token', () => {
       (await cloud.call('GET', '/_dryfleet/health')).status,
       (await cloud.call('GET', SERVICES)).status,
     ]).toEqual([200, 200]);
+  });
+
+  test("is not needed for the authority's certificate, which comes without its key", async () => {
+    const pem = await (await fetch(`${cloud.url}/_dryfleet/ca.pem`)).text();
+    expect(new X509Certificate(pem).ca).toBe(true);
+    expect(pem).not.toContain('PRIVATE KEY');
   });
 
   test('is sent by the library, and passed on to child processes', async () => {
