@@ -1,5 +1,6 @@
 import { retire } from '../../lro/retention.js';
 import { table } from '../../store/table.js';
+import { weakMemo } from '../../util/memo.js';
 import type { Action, Input } from '../action.js';
 import type { Api } from '../api.js';
 import type { World } from '../world.js';
@@ -88,12 +89,11 @@ export class Product<Definitions extends Readonly<Record<string, Definition>> = 
   ): Action {
     const { id, coverage, envelope, reword } = this.info;
     const { resource = () => id, pollTarget } = spec;
+    // An answer that a handler gives again keeps its identity, and so its encoding.
+    const wrap = weakMemo((answer: object) => ({ ...envelope, ...answer }));
     const run = (world: World, input: Input, failure: string | undefined): object => {
       const call = { failure, raw: input.query as RawParams, caller: input.params };
-      return {
-        ...envelope,
-        ...(spec.handle(world, decodeParams(params, input.query) as never, call) as object),
-      };
+      return wrap(spec.handle(world, decodeParams(params, input.query) as never, call) as object);
     };
     return {
       name: `${id}.${name}`,

@@ -13,6 +13,7 @@ export type SentTags = readonly Partial<Tag>[];
 
 export const TAG_LIST = [{ Key: 'string', Value: 'string' }] as const;
 
+const NO_TAGS: readonly Tag[] = [];
 const MAX_TAGS = 20;
 const MAX_LENGTH = 128;
 const TAGS_PER_PAGE = 50;
@@ -21,7 +22,7 @@ const TAGS_PER_PAGE = 50;
 const tags = table<readonly Tag[]>('alibaba.tags');
 
 export function tagsOf(world: HasStore, id: string): readonly Tag[] {
-  return tags(world).get(id) ?? [];
+  return tags(world).get(id) ?? NO_TAGS;
 }
 
 export function tagMap(world: HasStore, id: string): Record<string, string> {

@@ -236,7 +236,8 @@ describe('SAE applications', () => {
   });
 
   test('carry tags, whose list ends without a token', async () => {
-    const { AppId } = await create();
+    const { AppId, config } = await create();
+    expect((await config()).Tags).toEqual([]);
     const target = { RegionId: 'cn-hangzhou', ResourceType: 'application', ResourceIds: [AppId] };
     await sae('TagResources', {
       ...target,
@@ -246,6 +247,7 @@ describe('SAE applications', () => {
       ],
     });
     await sae('UntagResources', { ...target, TagKeys: ['team'] });
+    expect((await config()).Tags).toEqual([{ Key: '__proto__', Value: 'a' }]);
     expect(await sae('ListTagResources', target)).toEqual({
       TagResources: [
         { ResourceId: AppId, ResourceType: 'ALIYUN::SAE::APPLICATION', TagKey: '__proto__', TagValue: 'a' },

@@ -1,9 +1,11 @@
 import { passes } from '../../alibaba/paging.js';
+import { tagsOf } from '../../alibaba/tags.js';
 import { utcTime } from '../../alibaba/time.js';
+import type { World } from '../../world.js';
 import { regionOf } from '../namespaces/records.js';
 import { resourceName } from '../names.js';
 import { saePage } from '../paging.js';
-import { sae } from '../product.js';
+import { sae, type Data } from '../product.js';
 import { appEvents } from './events.js';
 import {
   applicationIdsIn,
@@ -11,12 +13,23 @@ import {
   applications,
   getApplication,
   readyCount,
+  type Application,
 } from './records.js';
 import { isImage } from './rules.js';
 import { atVersion, getVersion } from './versions.js';
 import { configBody, instanceBody, statusBody } from './views.js';
 
 const reading = { mode: 'read', resource } as const;
+
+/** Terraform repeats this read more than any other, so its answer is kept until the application or its tags change. */
+const configAnswers = new WeakMap<Application, { readonly Data: Data<'DescribeApplicationConfig'> }>();
+
+function configAnswer(world: World, app: Application): { readonly Data: Data<'DescribeApplicationConfig'> } {
+  let answer = configAnswers.get(app);
+  if (answer?.Data.Tags !== tagsOf(world, app.id))
+    configAnswers.set(app, (answer = { Data: configBody(world, app) }));
+  return answer;
+}
 
 export const readActions = [
   sae.action('DescribeApplicationConfig', {
@@ -26,7 +39,7 @@ export const readActions = [
       applications(world).get(params.AppId ?? '')?.phase === 'deleting' ? resource(world, params) : undefined,
     handle(world, { AppId, VersionId }) {
       const app = getApplication(world, AppId);
-      return { Data: configBody(world, VersionId ? atVersion(world, app, VersionId) : app) };
+      return configAnswer(world, VersionId ? atVersion(world, app, VersionId) : app);
     },
   }),
 
