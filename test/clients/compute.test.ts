@@ -10,6 +10,7 @@ describe('Terraform on Compute Engine', () => {
     'mig-regional',
     'mig-rolling',
     'mig-stateful',
+    'mig-options',
     'mig-load-balancer',
     'health-checks',
   ])('%s passes the full cycle', async (name, context) => {

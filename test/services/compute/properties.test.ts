@@ -24,6 +24,8 @@ const setups = fc.record({
   heals: fc.boolean(),
 });
 
+const COMMANDS = ['delete', 'abandon', 'recreate', 'applyUpdatesTo', 'stop', 'start', 'suspend', 'resume'];
+
 const templates = fc.constantFrom('v1', 'v2', 'v3', 'bad');
 const steps = fc.array(
   fc.oneof(
@@ -36,6 +38,7 @@ const steps = fc.array(
       share: fc.constantFrom({ fixed: 2 }, { percent: 40 }),
     }),
     fc.record({ incident: fc.constantFrom('unhealthy', 'preempted', 'deleted'), victim: fc.nat() }),
+    fc.record({ command: fc.constantFrom(...COMMANDS), victim: fc.nat() }),
     fc.record({ stock: fc.option(fc.nat(8)) }),
   ),
   { maxLength: 40, size: 'max' },
@@ -98,10 +101,9 @@ function play(setup: any, script: any[]) {
     const counted = Object.entries(group.currentActions).filter(([, count]) => count !== 0);
     expect(Object.fromEntries(counted)).toEqual(tally(vms, (vm) => vm.currentAction.toLowerCase()));
     expect(new Set(vms.map(({ name }) => name)).size).toBe(vms.length);
-    if (group.status.isStable) expect(group.currentActions.none).toBe(group.targetSize);
-    expect(group.status.isStable).toBe(
-      vms.length === group.targetSize && group.currentActions.none === vms.length,
-    );
+    const total = group.targetSize + group.targetStoppedSize + group.targetSuspendedSize;
+    expect(group.status.isStable).toBe(vms.length === total && group.currentActions.none === total);
+    const running = vms.filter((vm) => !['STOPPED', 'SUSPENDED'].includes(vm.targetStatus));
     const wanted = group.versions.map((version: any) => version.instanceTemplate);
     if (group.status.versionTarget.isReached)
       expect(vms.filter((vm) => vm.version && !wanted.includes(vm.version.instanceTemplate))).toEqual([]);
@@ -109,7 +111,8 @@ function play(setup: any, script: any[]) {
     return {
       group,
       vms,
-      available: group.currentActions.none,
+      running,
+      available: running.filter((vm) => vm.currentAction === 'NONE').length,
       floor: group.targetSize - maxUnavailable.calculated,
       ceiling: group.targetSize + maxSurge.calculated,
     };
@@ -122,7 +125,14 @@ function play(setup: any, script: any[]) {
     if ('advance' in step) advance(step.advance);
     else if ('resize' in step) call('POST', `${path}/resize`, undefined, { size: String(step.resize) });
     else if ('stock' in step) stock(step.stock);
-    else if ('update' in step) {
+    else if ('command' in step) {
+      const instances = [before.vms[step.victim % before.vms.length]?.instance ?? 'none'];
+      try {
+        call('POST', `${path}/${step.command}Instances`, { instances, minimalAction: 'RESTART' });
+      } catch (error) {
+        expect(error).toMatchObject({ httpStatus: 400 });
+      }
+    } else if ('update' in step) {
       const canary = step.canary
         ? [{ name: 'canary', instanceTemplate: template(step.canary), targetSize: step.share }]
         : [];
@@ -134,14 +144,13 @@ function play(setup: any, script: any[]) {
       if (victim && step.incident === 'unhealthy') ailing.push(victim.id);
     }
     const after = look();
-    if (!('incident' in step))
+    if (!('victim' in step))
       expect(after.available).toBeGreaterThanOrEqual(Math.min(before.available, after.floor) - ailing.length);
-    // A resize down leaves the group above its ceiling until the VMs are gone, and nothing may add to that.
-    if ('resize' in step)
-      expect(after.vms.length - after.group.currentActions.deleting).toBeLessThanOrEqual(
-        Math.max(after.ceiling, before.vms.length),
-      );
-    else expect(after.vms.length).toBeLessThanOrEqual(Math.max(after.ceiling, before.vms.length));
+    // A smaller target leaves the group above its ceiling until the VMs are gone, and nothing may add to that.
+    const { deleting, abandoning } = after.group.currentActions;
+    const total = after.running.length - ('resize' in step ? deleting + abandoning : 0);
+    if (!('command' in step))
+      expect(total).toBeLessThanOrEqual(Math.max(after.ceiling, before.running.length));
     ailing = ailing.filter((id) => after.vms.some((vm) => vm.id === id && vm.currentAction === 'NONE'));
     before = after;
   }
@@ -154,7 +163,7 @@ function play(setup: any, script: any[]) {
     ],
   });
   advance(7200);
-  const { group, vms } = look();
+  const { group, running: vms } = look();
   expect(group.status).toMatchObject({ isStable: true, versionTarget: { isReached: true } });
   const { v1 = 0, v2 = 0 } = tally(vms, versionOf);
   expect([v1, v2]).toEqual(group.versions.map((version: any) => version.targetSize.calculated));

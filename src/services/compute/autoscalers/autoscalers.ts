@@ -1,7 +1,7 @@
 import type { Action } from '../../action.js';
 import { mapAt, withDefaults } from '../conventions/field-paths.js';
 import { pathIn } from '../conventions/links.js';
-import type { Autoscaler, AutoscalingPolicy, FixedOrPercent } from '../generated/types.js';
+import type { Autoscaler, AutoscalingPolicy } from '../generated/types.js';
 import { ifSet } from '../groups/defaults.js';
 import { declareKind } from '../resources/kind.js';
 import { get } from '../resources/records.js';
@@ -34,8 +34,7 @@ function preparePolicy(policy: AutoscalingPolicy, sent: AutoscalingPolicy = {}):
   };
   const zoned = mapAt(filled, 'scalingSchedules{}.timeZone', (zone) => zone || 'UTC');
   // A patch that sends a percentage means it instead of the fixed number, and the other way round.
-  const limit = (merged: unknown): unknown =>
-    ifSet(sent.scaleInControl?.maxScaledInReplicas) ?? (merged as FixedOrPercent);
+  const limit = (merged: unknown): unknown => ifSet(sent.scaleInControl?.maxScaledInReplicas) ?? merged;
   return withDefaults(mapAt(zoned, 'scaleInControl.maxScaledInReplicas', limit), POLICY_DEFAULTS);
 }
 

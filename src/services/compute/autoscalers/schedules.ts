@@ -2,7 +2,7 @@ import { Cron } from 'croner';
 import type { AutoscalingPolicyScalingSchedule as Schedule } from '../generated/types.js';
 
 /** Where a schedule stands at one time. */
-export interface Standing {
+interface Standing {
   readonly active: boolean;
   readonly lastStart?: number;
   readonly nextStart?: number;

@@ -3,7 +3,7 @@ import type { AutoscalingPolicy, AutoscalingPolicyCustomMetricUtilization } from
 import type { Demand } from './state.js';
 
 /** How many VMs the signals ask for. The largest wins. */
-export interface Needs {
+interface Needs {
   /** From what each VM reports, which a VM that is still initializing does not. */
   readonly perVm: number;
   /** From the work that waits for the group as a whole, such as a queue. */

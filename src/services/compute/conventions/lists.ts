@@ -11,7 +11,7 @@ export interface ListQuery {
   readonly pageToken?: string;
 }
 
-export interface ListOptions<T, View> {
+interface ListOptions<T, View> {
   /** What is listed, so that a page token is good for no other list. */
   readonly scope: string;
   readonly view: (item: T) => View;

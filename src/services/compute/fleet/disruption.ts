@@ -32,10 +32,15 @@ export function actionFor(run: Run, vm: Vm, spec: number, minimal: Disruption = 
   return needs.reduce((most, need) => (exceeds(need, most) ? need : most), minimal);
 }
 
-/** Whether a replacement gets a new name. A VM with state never does, whatever the policy says. */
+/** Whether a replacement gets a new name. A VM with state or on standby never does, whatever the policy says. */
 export function substitutes(run: Run, vm: Vm): boolean {
   const { updatePolicy, statefulPolicy } = run.group;
-  return updatePolicy?.replacementMethod !== 'RECREATE' && !statefulPolicy && !hasState(vm);
+  return (
+    updatePolicy?.replacementMethod !== 'RECREATE' &&
+    !statefulPolicy &&
+    !hasState(vm) &&
+    vm.target === 'RUNNING'
+  );
 }
 
 /** Updates a VM where it is, with no second VM beside it. */

@@ -79,7 +79,7 @@ export class Run {
   }
 }
 
-export function healthCheckOf(world: World, group: InstanceGroupManager): HealthCheck | undefined {
+function healthCheckOf(world: World, group: InstanceGroupManager): HealthCheck | undefined {
   const link = group.autoHealingPolicies?.[0]?.healthCheck;
   // Under `--lenient` the check may be missing. It then has the default timings.
   return link === undefined ? undefined : (find<HealthCheck>(world, link) ?? { selfLink: link });

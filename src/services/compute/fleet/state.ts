@@ -111,7 +111,7 @@ export interface Vm {
 }
 
 /** What the events of a group last said. */
-export interface Report {
+interface Report {
   readonly target: number;
   readonly running: number;
   readonly stable: boolean;

@@ -42,7 +42,7 @@ const requestKind = declareKind<ResizeRequest>({
   ],
   saved: ({ world, path, resource: { resizeBy = 0, instances } }) =>
     changeGroup(world, groupOf(path), (run) => {
-      if (instances) return addNamedVms(run, 'instances', instances, { request: path });
+      if (instances) addNamedVms(run, 'instances', instances, { request: path });
       checkSize(run, 'resource.resizeBy', run.size() + resizeBy);
       run.grow(resizeBy);
       const roster = new Roster(run);

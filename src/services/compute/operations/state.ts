@@ -81,7 +81,7 @@ export function finishOperation(world: World, path: string): void {
   world.emit(failure ? 'compute.operation.failed' : 'compute.operation.done', target, detail);
   const entry = entryAt(world, target);
   if (failure || !entry || entry.resource.id !== operation.targetId) return;
-  if (ends === 'deleting') return remove(world, target);
   if (ends === 'creating') put(world, entry.resource, { pending: undefined });
-  kindAt(target)?.settled?.(world, target);
+  if (ends === 'deleting') remove(world, target);
+  else kindAt(target)?.settled?.(world, target);
 }

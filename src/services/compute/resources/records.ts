@@ -31,7 +31,7 @@ export function allEntries(world: World): Entry[] {
   return entries(world).list();
 }
 
-/** The caller names the type that the path's collection holds. */
+/* eslint-disable @typescript-eslint/no-unnecessary-type-parameters -- The caller names the type that a path's collection holds. */
 export function find<T extends Resource>(world: World, pathOrLink: string | undefined): T | undefined {
   const path = pathIn(pathOrLink);
   const stored = entryAt(world, path)?.resource;
@@ -50,6 +50,8 @@ export function getReady<T extends Resource>(world: World, path: string): T {
   if (entryAt(world, path)?.pending) throw notReady(path);
   return get<T>(world, path);
 }
+
+/* eslint-enable @typescript-eslint/no-unnecessary-type-parameters */
 
 /** What clients have made in a collection, below a prefix of paths. */
 export function stored<T extends Resource>(world: World, collection: string, prefix = ''): T[] {

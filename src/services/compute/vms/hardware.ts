@@ -14,7 +14,7 @@ export const INSTANCE_REFERENCES: References = {
 };
 
 /** What a blank disk gets when no size is asked for. */
-export const DEFAULT_DISK_GB = '500';
+const DEFAULT_DISK_GB = '500';
 
 /** A boot disk is named after its instance, and any other after its instance and its position. */
 export function diskPathFor(instance: string, { source, index = 0, initializeParams }: AttachedDisk): string {
@@ -67,6 +67,6 @@ export function attached(world: World, instance: string, disk: AttachedDisk, ind
   if (disk.type === 'SCRATCH')
     return { ...shown, diskSizeGb: initializeParams?.diskSizeGb ?? disk.diskSizeGb ?? '375' };
   const path = diskPathFor(instance, { ...disk, index });
-  const made = (entryAt(world, path)?.resource as Disk | undefined) ?? diskFor(world, path, disk);
+  const made: Disk = entryAt(world, path)?.resource ?? diskFor(world, path, disk);
   return { ...shown, source: linkTo(path), diskSizeGb: made.sizeGb, licenses: made.licenses };
 }
