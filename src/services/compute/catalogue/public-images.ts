@@ -1,3 +1,4 @@
+import { memoize } from '../../../util/memo.js';
 import { linkTo, nameIn, scopeOf } from '../conventions/links.js';
 import type { Image } from '../generated/types.js';
 import { fixedIdentity } from '../resources/identity.js';
@@ -64,12 +65,16 @@ export function isPublicProject(project: string): boolean {
   return PROJECTS.has(project);
 }
 
-/** The newest image of each family of a public project. */
-export function publicImages(project: string): Image[] {
-  return (PROJECTS.get(project)?.[1] ?? []).map((family) => {
+const newestImages = memoize((project: string): readonly Image[] =>
+  (PROJECTS.get(project)?.[1] ?? []).map((family) => {
     const name = family.replace(/^debian-\d+/, (version) => `${version}-${CODE_NAMES[version] ?? ''}`);
     return describe(`projects/${project}/global/images/${name}-${RELEASE}`, family);
-  });
+  }),
+);
+
+/** The newest image of each family of a public project. */
+export function publicImages(project: string): Image[] {
+  return isPublicProject(project) ? [...newestImages(project)] : [];
 }
 
 /** Configurations pin releases, so any name that ends like a release exists. The name of a family does not. */
