@@ -32,3 +32,20 @@ export function firstViolation<T>(rules: readonly Rule<T>[], subject: T): Violat
   }
   return undefined;
 }
+
+/** The violation of the first item that has one. */
+export function firstOf<T>(
+  items: readonly T[] | undefined,
+  check: (item: T, index: number) => Violation | undefined,
+): Violation | undefined {
+  for (const [index, item] of (items ?? []).entries()) {
+    const found = check(item, index);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** A violation if `broken`, so that a rule can be one expression. */
+export function violatedIf(broken: boolean, field: string, description: string): Violation | undefined {
+  return broken ? { field, description } : undefined;
+}

@@ -36,11 +36,3 @@ export function atMost(field: string, value: string | undefined, length: number)
     ? undefined
     : violation(field, `It can have at most ${length} characters.`);
 }
-
-/** The first violation among the items of a list. */
-export function inEach<T>(
-  items: readonly T[] | undefined,
-  check: (item: T) => Violation | undefined,
-): Violation | undefined {
-  return items?.map(check).find(Boolean);
-}

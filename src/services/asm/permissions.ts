@@ -1,8 +1,9 @@
 import { table } from '../../store/table.js';
-import { inEach, oneOf, refuseIf } from '../alibaba/checks.js';
+import { oneOf, refuseIf } from '../alibaba/checks.js';
 import { decode } from '../alibaba/decode.js';
 import { MissingParameter, refusal } from '../alibaba/errors.js';
 import type { Value } from '../alibaba/shape.js';
+import { firstOf } from '../rule.js';
 import type { World } from '../world.js';
 import { asm } from './product.js';
 import { getMesh } from './records.js';
@@ -54,7 +55,7 @@ export const permissionActions = [
       const users = SubAccountUserId ? [SubAccountUserId, ...SubAccountUserIds] : SubAccountUserIds;
       if (users.length === 0) throw new MissingParameter('SubAccountUserId');
       const grants = decode(GRANTS, Permissions, 'Permissions') ?? [];
-      refuseIf(inEach(grants, ({ RoleName }) => oneOf('Permissions.RoleName', RoleName, ROLES)));
+      refuseIf(firstOf(grants, ({ RoleName }) => oneOf('Permissions.RoleName', RoleName, ROLES)));
       if (grants.some(({ Cluster }) => getMesh(world, Cluster).state !== 'running')) {
         throw refusal(
           'InvalidOperation.Grant.NotRunning',

@@ -1,6 +1,6 @@
 import { clip, snakeCase } from '../../../util/text.js';
-import { rule, violation, type Rule, type Violation } from '../../rule.js';
-import { firstOf, formed, violatedIf } from '../rules/subject.js';
+import { firstOf, rule, violatedIf, violation, type Rule, type Violation } from '../../rule.js';
+import { formed } from '../rules/subject.js';
 import { AT_EITHER_LEVEL, RESOURCE_ANNOTATIONS, TEMPLATE_ANNOTATIONS } from './convert/annotation-table.js';
 import type { KnativeResource, PodSpec } from './convert/types.js';
 import { GCS_DRIVER, MEDIUM } from './convert/volumes.js';

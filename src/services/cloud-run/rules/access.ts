@@ -1,7 +1,7 @@
 import { clip } from '../../../util/text.js';
 import { secondsOf } from '../../google/proto/scalars.js';
-import { rule, type Rule } from '../../rule.js';
-import { firstOf, formed, violatedIf, type Workload } from './subject.js';
+import { firstOf, rule, violatedIf, type Rule } from '../../rule.js';
+import { formed, type Workload } from './subject.js';
 
 const connectorOrInterfaces = rule<Workload>('observed', ({ template: { vpcAccess }, path, inRequest }) =>
   violatedIf(

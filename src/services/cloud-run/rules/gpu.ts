@@ -1,7 +1,7 @@
-import { rule, type Evidence, type Rule, type Violation } from '../../rule.js';
+import { rule, violatedIf, type Evidence, type Rule, type Violation } from '../../rule.js';
 import type { Container } from '../generated/types.js';
 import { GiB, GPU, gpusOf, limitOf } from '../quantities.js';
-import { containerRule, violatedIf, type ContainerInWorkload, type Workload } from './subject.js';
+import { containerRule, type ContainerInWorkload, type Workload } from './subject.js';
 
 const LARGE_GPU = 'nvidia-rtx-pro-6000';
 const LARGE_GPU_CPUS = [20, 22, 24, 26, 28, 30];

@@ -1,8 +1,8 @@
 import { secondsOf } from '../../google/proto/scalars.js';
-import { rule, type Rule } from '../../rule.js';
+import { rule, violatedIf, type Rule } from '../../rule.js';
 import type { Job } from '../generated/types.js';
 import { usesGpu } from './gpu.js';
-import { between, formed, violatedIf, type Workload } from './subject.js';
+import { between, formed, type Workload } from './subject.js';
 
 export interface JobSubject extends Workload {
   readonly job: Job;

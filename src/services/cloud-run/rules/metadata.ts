@@ -1,8 +1,8 @@
 import { clip, snakeCase } from '../../../util/text.js';
 import { labelProblem } from '../../google/labels.js';
-import { rule, violation, type Rule, type Violation } from '../../rule.js';
+import { firstOf, rule, violatedIf, violation, type Rule, type Violation } from '../../rule.js';
 import type { Job, Service } from '../generated/types.js';
-import { firstOf, formed, violatedIf, type Context } from './subject.js';
+import { formed, type Context } from './subject.js';
 
 type Metadata = Pick<Service, 'labels' | 'annotations'>;
 

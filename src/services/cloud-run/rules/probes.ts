@@ -1,7 +1,7 @@
 import { snakeCase } from '../../../util/text.js';
-import type { Evidence, Rule, Violation } from '../../rule.js';
+import { firstOf, violatedIf, type Evidence, type Rule, type Violation } from '../../rule.js';
 import type { Probe } from '../generated/types.js';
-import { containerRule, firstOf, formed, violatedIf, type KindName, type Workload } from './subject.js';
+import { containerRule, formed, type KindName, type Workload } from './subject.js';
 
 /** The largest number of seconds that each kind of probe takes. */
 const MAXIMA = {

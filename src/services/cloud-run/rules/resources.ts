@@ -1,8 +1,8 @@
 import { clip } from '../../../util/text.js';
-import { rule, type Rule } from '../../rule.js';
+import { firstOf, rule, violatedIf, type Rule } from '../../rule.js';
 import { GiB, GPU, gpusOf, limitOf, MiB, parseQuantity, totalOf } from '../quantities.js';
 import { hasLargeGpu } from './gpu.js';
-import { containerRule, firstOf, violatedIf, type Workload } from './subject.js';
+import { containerRule, type Workload } from './subject.js';
 
 /** The memory that goes with each amount of CPU: the first row that the CPU is below, or equal to. */
 const MEMORY_BY_CPU = [

@@ -1,8 +1,8 @@
 import { snakeCase } from '../../../util/text.js';
-import { rule, type Rule, type Violation } from '../../rule.js';
+import { firstOf, rule, violatedIf, type Rule, type Violation } from '../../rule.js';
 import type { RevisionTemplate, WorkerPoolScaling } from '../generated/types.js';
 import { totalOf } from '../quantities.js';
-import { firstOf, violatedIf, type Context } from './subject.js';
+import type { Context } from './subject.js';
 
 /** A service or a worker pool. */
 export interface Scaled extends Context {

@@ -2,10 +2,10 @@ import { firstDuplicate } from '../../../util/lists.js';
 import { clip } from '../../../util/text.js';
 import { secondsOf } from '../../google/proto/scalars.js';
 import { REGIONS } from '../../google/regions.js';
-import { rule, type Rule } from '../../rule.js';
+import { firstOf, rule, violatedIf, type Rule } from '../../rule.js';
 import type { Service } from '../generated/types.js';
 import { GLOBAL } from '../names.js';
-import { firstOf, formed, violatedIf, type Context } from './subject.js';
+import { formed, type Context } from './subject.js';
 
 export interface ServiceSubject extends Context {
   readonly service: Service;

@@ -1,8 +1,8 @@
 import { firstDuplicate, sumOf } from '../../../util/lists.js';
 import { clip } from '../../../util/text.js';
-import { rule, type Rule } from '../../rule.js';
+import { firstOf, rule, violatedIf, type Rule } from '../../rule.js';
 import type { Share } from '../records.js';
-import { between, firstOf, formed, violatedIf, type Context } from './subject.js';
+import { between, formed, type Context } from './subject.js';
 
 /** The traffic of a service or the instance splits of a worker pool, and the revision that its template names. */
 export interface Routing extends Context {

@@ -1,5 +1,5 @@
 import { badField } from '../../google/errors.js';
-import { firstViolation, rule, type Evidence, type Rule, type Violation } from '../../rule.js';
+import { firstOf, firstViolation, rule, violatedIf, type Evidence, type Rule, type Violation } from '../../rule.js';
 import type { Container, RevisionTemplate, TaskTemplate } from '../generated/types.js';
 
 export type KindName = 'service' | 'job' | 'workerPool';
@@ -47,23 +47,6 @@ export function containerRule(
       check({ ...workload, workload, container, path: `${workload.path}.containers[${index}]` }),
     ),
   );
-}
-
-/** The violation of the first item that has one. */
-export function firstOf<T>(
-  items: readonly T[] | undefined,
-  check: (item: T, index: number) => Violation | undefined,
-): Violation | undefined {
-  for (const [index, item] of (items ?? []).entries()) {
-    const found = check(item, index);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** A violation if `broken`, so that a rule can be one expression. */
-export function violatedIf(broken: boolean, field: string, description: string): Violation | undefined {
-  return broken ? { field, description } : undefined;
 }
 
 /** A violation if a number is set and outside a range. */

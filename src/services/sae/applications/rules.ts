@@ -1,9 +1,9 @@
 import { firstDuplicate } from '../../../util/lists.js';
-import { atMost, between, inEach, oneOf } from '../../alibaba/checks.js';
+import { atMost, between, oneOf } from '../../alibaba/checks.js';
 import { decode } from '../../alibaba/decode.js';
 import { MissingParameter } from '../../alibaba/errors.js';
 import { parseCidr } from '../../alibaba/vpc/cidr.js';
-import { rule, violation } from '../../rule.js';
+import { firstOf, rule, violation } from '../../rule.js';
 import { SPECIFICATIONS } from '../catalog.js';
 import { saeError } from '../errors.js';
 import type { Config } from './records.js';
@@ -90,7 +90,7 @@ const jsonTextsParse = rule<Config>('assumed', (config) => {
 });
 
 const hostAliasesAreValid = rule<Config>('documented', ({ CustomHostAlias }) =>
-  inEach(
+  firstOf(
     decode([{ hostName: 'string', ip: 'string' }], CustomHostAlias, 'CustomHostAlias'),
     ({ hostName = '', ip = '' }) => {
       if (/^[\w.-]+$/.test(hostName) && (parseCidr(`${ip}/32`) ?? /^[\da-f]*:[\da-f:.]+$/i.test(ip)))

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../../util/json.js';
-import { atMost, enforce, inEach, oneOf } from '../../alibaba/checks.js';
+import { atMost, enforce, oneOf } from '../../alibaba/checks.js';
 import { decodeParams } from '../../alibaba/decode.js';
 import { InvalidParameter } from '../../alibaba/errors.js';
 import type { RawParams } from '../../alibaba/product.js';
-import { rule, violation } from '../../rule.js';
+import { firstOf, rule, violation } from '../../rule.js';
 import type { World } from '../../world.js';
 import { applicationResource, getApplication } from '../applications/records.js';
 import { DEFINITIONS } from '../generated/definitions.js';
@@ -27,7 +27,7 @@ const routeIsValid = rule<Fields>(
     }
     return (
       atMost('Description', Description, 64) ??
-      inEach([...ScRules, ...DubboRules, ...AlbRules], ({ condition }) =>
+      firstOf([...ScRules, ...DubboRules, ...AlbRules], ({ condition }) =>
         oneOf('condition', condition, ['AND', 'OR']),
       )
     );

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../../util/json.js';
-import { between, enforce, inEach, oneOf } from '../../alibaba/checks.js';
+import { between, enforce, oneOf } from '../../alibaba/checks.js';
 import { decodeParams } from '../../alibaba/decode.js';
 import { InvalidParameter } from '../../alibaba/errors.js';
 import type { RawParams } from '../../alibaba/product.js';
 import { loadBalancers } from '../../alibaba/slb/records.js';
-import { rule } from '../../rule.js';
+import { firstOf, rule } from '../../rule.js';
 import type { World } from '../../world.js';
 import { applications } from '../applications/records.js';
 import { saeError } from '../errors.js';
@@ -32,7 +32,7 @@ const ingressIsValid = rule<Fields>('documented', (fields) => {
     oneOf('LoadBalanceType', fields.LoadBalanceType?.toLowerCase(), ['clb', 'alb']) ??
     oneOf('ListenerProtocol', fields.ListenerProtocol?.toUpperCase(), ['HTTP', 'HTTPS']) ??
     // A rule that only redirects or gives a fixed answer has no application.
-    inEach(backendsOf(fields), ({ AppId, ContainerPort = 0 }) =>
+    firstOf(backendsOf(fields), ({ AppId, ContainerPort = 0 }) =>
       AppId ? between('containerPort', ContainerPort, 1, 65_535) : undefined,
     )
   );

@@ -1,10 +1,10 @@
 import { firstDuplicate } from '../../../util/lists.js';
-import { between, enforce, inEach } from '../../alibaba/checks.js';
+import { between, enforce } from '../../alibaba/checks.js';
 import { decode } from '../../alibaba/decode.js';
 import { MissingParameter } from '../../alibaba/errors.js';
 import { loadBalancers } from '../../alibaba/slb/records.js';
 import { privateAddress, publicAddress } from '../../alibaba/vpc/addresses.js';
-import { rule } from '../../rule.js';
+import { firstOf, rule } from '../../rule.js';
 import type { World } from '../../world.js';
 import {
   applicationName,
@@ -27,12 +27,12 @@ const listenersAreValid = rule<Binding>('documented', ({ side, slbId, listeners 
     listeners.map(({ Port, Protocol }) => `${Port ?? ''}${Protocol === 'UDP' ? '/UDP' : ''}`),
   );
   if (twice) throw saeError('SlbListenerPort.NotAvailable', slbId, twice);
-  return inEach(listeners, ({ Port = 0, TargetPort = 0, Protocol, HttpsCertId }) => {
+  for (const { Protocol, HttpsCertId } of listeners) {
     if (Protocol && !['TCP', 'UDP', 'HTTP', 'HTTPS'].includes(Protocol))
       throw saeError('SlbListenerType.Invalid');
     if (Protocol === 'HTTPS' && !HttpsCertId) throw saeError('SlbHttpsCert.NotFound');
-    return between(`${side}.port`, Port, 1, 65_535) ?? between(`${side}.targetPort`, TargetPort, 1, 65_535);
-  });
+  }
+  return firstOf(listeners, ({ Port = 0, TargetPort = 0 }) => between(`${side}.port`, Port, 1, 65_535) ?? between(`${side}.targetPort`, TargetPort, 1, 65_535));
 });
 
 export function slbsBody(world: World, app: Application): Data<'DescribeApplicationSlbs'> {

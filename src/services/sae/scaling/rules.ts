@@ -1,7 +1,7 @@
 import { firstDuplicate } from '../../../util/lists.js';
-import { between, inEach, oneOf } from '../../alibaba/checks.js';
+import { between, oneOf } from '../../alibaba/checks.js';
 import { MissingParameter } from '../../alibaba/errors.js';
-import { rule, violation, type Violation } from '../../rule.js';
+import { firstOf, rule, violation, type Violation } from '../../rule.js';
 import { saeError } from '../errors.js';
 import type { RuleFields } from './records.js';
 import { parsePeriod, startOfDate, timeOfDay } from './timer.js';
@@ -54,11 +54,9 @@ const schedulesAreValid = rule<RuleFields>(
     const times = Schedules.map(({ AtTime }) => timeOfDay(AtTime));
     if (times.some(Number.isNaN)) throw saeError('InvalidScalingRuleTime.Format');
     if (firstDuplicate(times) !== undefined) throw saeError('InvalidScalingRuleTime.Conflict');
-    return inEach(Schedules, (schedule) => {
-      if (ScaleRuleType === 'timing' && schedule.TargetReplicas === undefined)
-        throw new MissingParameter('ScalingRuleTimer.schedules.targetReplicas');
-      return boundsInOrder('ScalingRuleTimer.schedules', schedule);
-    });
+    if (ScaleRuleType === 'timing' && Schedules.some(({ TargetReplicas }) => TargetReplicas === undefined))
+      throw new MissingParameter('ScalingRuleTimer.schedules.targetReplicas');
+    return firstOf(Schedules, (schedule) => boundsInOrder('ScalingRuleTimer.schedules', schedule));
   },
 );
 
@@ -67,13 +65,13 @@ const metricIsValid = rule<RuleFields>('documented', ({ Metric }) => {
   if (Metric.MaxReplicas === undefined) throw new MissingParameter('ScalingRuleMetric.maxReplicas');
   return (
     boundsInOrder('ScalingRuleMetric', Metric) ??
-    inEach(
+    firstOf(
       Metric.Metrics,
       ({ MetricType, MetricTargetAverageUtilization: target = 0 }) =>
         oneOf('ScalingRuleMetric.metrics.metricType', MetricType, METRIC_TYPES) ??
         between('ScalingRuleMetric.metrics.metricTargetAverageUtilization', target, 1, MAX),
     ) ??
-    inEach(
+    firstOf(
       [Metric.ScaleUpRules, Metric.ScaleDownRules],
       (pace) =>
         between('ScalingRuleMetric.stabilizationWindowSeconds', pace?.StabilizationWindowSeconds, 0, 3600) ??
