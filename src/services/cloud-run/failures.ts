@@ -1,11 +1,11 @@
 import { rpcStatus } from '../google/errors.js';
+import { idOf, locationOf, parseName } from '../google/names.js';
 import { projectOf, type Project } from '../google/projects.js';
 import type { World } from '../world.js';
 import { DEFAULT_PORT, servingContainer } from './admission/container-defaults.js';
 import type { Container, TaskTemplate } from './generated/types.js';
 import { parseImage } from './images.js';
 import { revisionLogUri } from './logs.js';
-import { idOf, locationOf, parseName } from './names.js';
 import type { Failure } from './records.js';
 import { secretsUsedBy, type SecretUse } from './secrets.js';
 

@@ -1,6 +1,7 @@
 import { CALLER_EMAIL } from '../../contract/protocol.js';
 import { snakeCase } from '../../util/text.js';
 import { googleError, rpcStatus } from '../google/errors.js';
+import { idOf, parseName } from '../google/names.js';
 import type { Operation } from '../google/operations.js';
 import { projectOf } from '../google/projects.js';
 import { applyMask } from '../google/proto/field-mask.js';
@@ -10,7 +11,7 @@ import { pending } from './conditions.js';
 import type { Intent, Kind, Spec } from './kind.js';
 import { requireRecord } from './lookup.js';
 import { run } from './methods.js';
-import { checkLocation, GLOBAL, idOf, parseName } from './names.js';
+import { checkLocation, GLOBAL } from './names.js';
 import { finishOperation, scheduleFor, startOperation } from './operations.js';
 import { RECONCILE } from './reconcile.js';
 import type { Reconciled } from './records.js';

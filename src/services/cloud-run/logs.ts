@@ -1,4 +1,4 @@
-import { idOf, parentOf, parseName } from './names.js';
+import { idOf, parentOf, parseName } from '../google/names.js';
 
 function viewer(name: string, filters: Record<string, string>, resource = ''): string {
   const filter = Object.entries(filters).map(([key, value]) => `${key}="${value}"`);

@@ -3,9 +3,10 @@ import { clip, snakeCase } from '../../util/text.js';
 import type { ApiError } from '../api-error.js';
 import { googleError } from '../google/errors.js';
 import { filtered, itemsOf, listPage, membersOf, type ListQuery } from '../google/listing.js';
+import { idOf, parentOf, parseName } from '../google/names.js';
 import { sortedBy, type Page } from '../google/paging.js';
 import type { World } from '../world.js';
-import { checkLocation, collectionOf, idOf, parentOf, parseName } from './names.js';
+import { checkLocation, collectionOf } from './names.js';
 import { COLLECTIONS, deleted, type Stamped } from './records.js';
 
 export function notFound(name: string): ApiError {

@@ -3,8 +3,6 @@ import { googleError } from '../google/errors.js';
 import { parseName } from '../google/names.js';
 import { REGIONS } from '../google/regions.js';
 
-export { idOf, locationOf, parentOf, parseName } from '../google/names.js';
-
 export const GLOBAL = 'global';
 
 /** The collection that a resource is in, such as `services`. */

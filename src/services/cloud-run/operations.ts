@@ -1,9 +1,10 @@
 import type { RpcStatus } from '../google/errors.js';
+import { locationOf } from '../google/names.js';
 import { Operations, type Operation } from '../google/operations.js';
 import type { World } from '../world.js';
 import { findRecord } from './lookup.js';
 import { run } from './methods.js';
-import { collectionOf, locationOf } from './names.js';
+import { collectionOf } from './names.js';
 import { COLLECTIONS, type Stamped } from './records.js';
 
 /** The metadata of a Cloud Run operation is its resource as it is now. */

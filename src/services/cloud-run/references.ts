@@ -1,11 +1,11 @@
 import { MISSING_REFERENCE_EVENT } from '../../contract/protocol.js';
+import { parseName } from '../google/names.js';
 import { withProjectId } from '../google/projects.js';
 import { mayAccess } from '../supporting/secret-manager/access.js';
 import { versionName, versionRecords } from '../supporting/secret-manager/records.js';
 import { connectorRecords } from '../supporting/vpc-access/records.js';
 import type { World } from '../world.js';
 import { deployFailure, type DeployReason, type Template } from './failures.js';
-import { parseName } from './names.js';
 import type { Failure } from './records.js';
 import { secretsUsedBy, type SecretUse } from './secrets.js';
 

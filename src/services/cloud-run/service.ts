@@ -1,9 +1,10 @@
 import { Random } from '../../util/random.js';
+import { idOf, parseName } from '../google/names.js';
 import { projectOf } from '../google/projects.js';
 import type { World } from '../world.js';
 import { serviceTemplate } from './admission/template-defaults.js';
 import type { TrafficTarget, TrafficTargetStatus } from './generated/types.js';
-import { GLOBAL, idOf, parseName } from './names.js';
+import { GLOBAL } from './names.js';
 import { services, type Service } from './records.js';
 import { rollsOut, type RevisionedKind } from './rollout/rollout.js';
 import { SCALING_RULES } from './rules/scaling.js';

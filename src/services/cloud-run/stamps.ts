@@ -1,9 +1,9 @@
 import { CALLER_EMAIL } from '../../contract/protocol.js';
 import type { ApiError } from '../api-error.js';
 import { googleError } from '../google/errors.js';
+import { idOf } from '../google/names.js';
 import { timestampOfMicros } from '../google/time.js';
 import type { World } from '../world.js';
-import { idOf } from './names.js';
 import type { Stamped } from './records.js';
 
 const EXPIRY_MICROS = 30n * 24n * 3600n * 1_000_000n;

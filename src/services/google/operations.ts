@@ -5,6 +5,7 @@ import type { World } from '../world.js';
 import { badField, googleError, type RpcStatus } from './errors.js';
 import { filtered, listPage, membersOf, type ListQuery } from './listing.js';
 import type { MethodSpec } from './methods.js';
+import { idOf } from './names.js';
 import { secondsOf } from './proto/scalars.js';
 
 /** `google.longrunning.Operation`, and the resource that it works on. */
@@ -107,7 +108,7 @@ export class Operations {
   #require(world: World, name: string): Operation {
     const operation = this.#table(world).get(name);
     // The real message is the id alone.
-    if (!operation) throw googleError('NOT_FOUND', clip(name.slice(name.lastIndexOf('/') + 1)));
+    if (!operation) throw googleError('NOT_FOUND', clip(idOf(name)));
     return operation;
   }
 

@@ -1,3 +1,5 @@
+import { lastPart } from '../data/format.js';
+
 /** As much of OpenAPI 3.0 as the emulator's documents use. */
 
 export interface Schema {
@@ -52,12 +54,10 @@ export function schemaOf(body: Body | undefined): Schema | undefined {
   return Object.values(body?.content ?? {})[0]?.schema;
 }
 
-const nameIn = (reference: string): string => reference.slice(reference.lastIndexOf('/') + 1);
-
 /** What a schema comes to once references, lists and maps are looked through. */
 export function elementOf(schema: Schema, document: ApiDocument): Schema {
   const referred =
-    schema.$ref === undefined ? undefined : document.components?.schemas?.[nameIn(schema.$ref)];
+    schema.$ref === undefined ? undefined : document.components?.schemas?.[lastPart(schema.$ref)];
   const inner = referred ?? schema.items ?? schema.additionalProperties;
   return typeof inner === 'object' && !schema.properties ? elementOf(inner, document) : schema;
 }
@@ -70,7 +70,7 @@ export function typeText({
   properties,
   ...schema
 }: Schema): string {
-  if ($ref !== undefined) return nameIn($ref).replace(/^[^.]*\./, '');
+  if ($ref !== undefined) return lastPart($ref).replace(/^[^.]*\./, '');
   if (items) return `${typeText(items)}[]`;
   if (typeof values === 'object' && !properties) return `map of ${typeText(values)}`;
   if (schema.oneOf ?? schema.anyOf) return 'one of';

@@ -1,8 +1,9 @@
 import type { Action } from '../../action.js';
+import { parentOf } from '../../google/names.js';
 import { descending } from '../../google/paging.js';
 import { listRecords, requireRecord } from '../lookup.js';
 import { run } from '../methods.js';
-import { collectionOf, parentOf } from '../names.js';
+import { collectionOf } from '../names.js';
 import { revisions, type Stamped } from '../records.js';
 import { deleteRevision } from '../rollout/delete-revision.js';
 import { service } from '../service.js';

@@ -1,3 +1,4 @@
+import { idOf } from '../../google/names.js';
 import { defaultServiceAccount, type Project } from '../../google/projects.js';
 import type {
   Container,
@@ -7,7 +8,6 @@ import type {
   TaskTemplate,
   VpcAccess,
 } from '../generated/types.js';
-import { idOf } from '../names.js';
 import { totalOf } from '../quantities.js';
 import {
   servingContainer,

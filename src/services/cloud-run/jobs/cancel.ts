@@ -1,9 +1,9 @@
 import { googleError } from '../../google/errors.js';
+import { idOf } from '../../google/names.js';
 import type { Operation } from '../../google/operations.js';
 import type { World } from '../../world.js';
 import { SECONDS } from '../durations.js';
 import { requireRecord } from '../lookup.js';
-import { idOf } from '../names.js';
 import { finishOperation, operations, scheduleFor, startOperation } from '../operations.js';
 import { executions } from '../records.js';
 import { checkEtag, nextGeneration } from '../stamps.js';

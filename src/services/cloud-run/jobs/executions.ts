@@ -1,10 +1,10 @@
+import { idOf, parentOf } from '../../google/names.js';
 import { timestamp } from '../../google/time.js';
 import type { World } from '../../world.js';
 import { elapsedSince, failed, succeeded } from '../conditions.js';
 import { SECONDS } from '../durations.js';
 import type { Condition, ExecutionReferenceCompletionStatus, ExecutionTemplate } from '../generated/types.js';
 import { executionLogUri } from '../logs.js';
-import { idOf, parentOf } from '../names.js';
 import { finishOperation, scheduleFor } from '../operations.js';
 import { RECONCILE } from '../reconcile.js';
 import { executions, jobs, waves, type Execution, type Failure, type Job } from '../records.js';

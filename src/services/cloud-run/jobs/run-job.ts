@@ -1,5 +1,6 @@
 import { clip } from '../../../util/text.js';
 import { badField, googleError } from '../../google/errors.js';
+import { idOf, parseName } from '../../google/names.js';
 import type { Operation } from '../../google/operations.js';
 import type { World } from '../../world.js';
 import type {
@@ -11,7 +12,6 @@ import type {
 } from '../generated/types.js';
 import { withNames } from '../images.js';
 import { requireRecord } from '../lookup.js';
-import { idOf, parseName } from '../names.js';
 import { startOperation } from '../operations.js';
 import { executions, jobs } from '../records.js';
 import { checkEtag } from '../stamps.js';

@@ -1,8 +1,8 @@
 import { rpcStatus } from '../../google/errors.js';
+import { idOf } from '../../google/names.js';
 import { secondsOf } from '../../google/proto/scalars.js';
 import { SECONDS } from '../durations.js';
 import type { TaskAttemptResult } from '../generated/types.js';
-import { idOf } from '../names.js';
 import type { Execution, Failure } from '../records.js';
 
 /** The ways in which every attempt of every task can fail. The first is the default. */

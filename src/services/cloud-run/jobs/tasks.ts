@@ -1,10 +1,11 @@
 import { Random } from '../../../util/random.js';
 import { itemsOf, listPage, membersOf, type ListQuery } from '../../google/listing.js';
+import { idOf, parentOf } from '../../google/names.js';
 import type { Listing, Page } from '../../google/paging.js';
 import type { World } from '../../world.js';
 import type { Condition, Task } from '../generated/types.js';
 import { checkListable, notFound } from '../lookup.js';
-import { checkLocation, idOf, parentOf } from '../names.js';
+import { checkLocation } from '../names.js';
 import { executions, waves, type Execution, type Wave } from '../records.js';
 import { waveKey } from './execute.js';
 import { attemptResult, taskFailure, tasksFail } from './task-failures.js';

@@ -1,8 +1,8 @@
 import { googleError } from '../../google/errors.js';
+import { idOf, parentOf } from '../../google/names.js';
 import type { Operation } from '../../google/operations.js';
 import type { World } from '../../world.js';
 import { requireRecord } from '../lookup.js';
-import { idOf, parentOf } from '../names.js';
 import { revisions, type Revisioned } from '../records.js';
 import { beginRemoval } from '../removal.js';
 import { checkEtag, nextGeneration } from '../stamps.js';

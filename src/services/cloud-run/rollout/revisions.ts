@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { googleError, rpcStatus } from '../../google/errors.js';
+import { idOf, parentOf } from '../../google/names.js';
 import type { World } from '../../world.js';
 import { elapsedSince, failed, succeeded } from '../conditions.js';
 import { deployFailure, type DeployReason } from '../failures.js';
@@ -7,7 +8,7 @@ import type { Condition, RevisionTemplate } from '../generated/types.js';
 import { withDigests, withNames } from '../images.js';
 import { revisionLogUri } from '../logs.js';
 import { run } from '../methods.js';
-import { collectionOf, idOf, parentOf } from '../names.js';
+import { collectionOf } from '../names.js';
 import { revisions, type Failure, type Revision, type Revisioned } from '../records.js';
 import { referenceFailure } from '../references.js';
 import { newStamp } from '../stamps.js';

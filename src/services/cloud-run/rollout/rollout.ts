@@ -1,11 +1,11 @@
 import { failureInLabels } from '../../failure.js';
+import { idOf } from '../../google/names.js';
 import type { World } from '../../world.js';
 import { failed, settled, succeeded } from '../conditions.js';
 import { SECONDS } from '../durations.js';
 import { asNotReady, DEPLOY_REASONS, deployFailure, isDeployReason, type DeployReason } from '../failures.js';
 import type { Condition } from '../generated/types.js';
 import type { Intent, Kind } from '../kind.js';
-import { idOf } from '../names.js';
 import {
   revisions,
   type Change,

@@ -1,13 +1,14 @@
 import type { Action } from '../../../action.js';
 import { badField } from '../../../google/errors.js';
 import type { MethodSpec } from '../../../google/methods.js';
+import { idOf, locationOf, parentOf, parseName } from '../../../google/names.js';
 import { projectOf, rememberProject } from '../../../google/projects.js';
 import type { World } from '../../../world.js';
 import { job } from '../../jobs/job.js';
 import type { Kind, Spec } from '../../kind.js';
 import { create, remove, update } from '../../lifecycle.js';
 import { requireRecord } from '../../lookup.js';
-import { collectionOf, idOf, locationOf, parentOf, parseName } from '../../names.js';
+import { collectionOf } from '../../names.js';
 import { executions, type Reconciled } from '../../records.js';
 import { beginRemoval } from '../../removal.js';
 import { deleteRevision } from '../../rollout/delete-revision.js';

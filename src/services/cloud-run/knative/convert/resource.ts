@@ -1,8 +1,8 @@
+import { locationOf } from '../../../google/names.js';
 import { Decoder } from '../../../google/proto/decode.js';
 import { withVpcDefaults } from '../../admission/template-defaults.js';
 import type { ExecutionTemplate } from '../../generated/types.js';
 import { run } from '../../methods.js';
-import { locationOf } from '../../names.js';
 import type { KindName } from '../../rules/subject.js';
 import type { ObjectMeta, TrafficTarget } from '../generated/types.js';
 import { RESOURCE_ANNOTATIONS } from './annotation-table.js';

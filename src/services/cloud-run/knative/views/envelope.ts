@@ -1,7 +1,7 @@
+import { idOf, parseName } from '../../../google/names.js';
 import { projectOf } from '../../../google/projects.js';
 import type { World } from '../../../world.js';
 import type { Service } from '../../generated/types.js';
-import { idOf, parseName } from '../../names.js';
 import { RUN } from '../convert/annotation-table.js';
 import type { Strings } from '../convert/types.js';
 import type { ObjectMeta } from '../generated/types.js';

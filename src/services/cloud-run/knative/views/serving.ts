@@ -1,6 +1,7 @@
+import { idOf, parentOf } from '../../../google/names.js';
 import type { World } from '../../../world.js';
 import { servingContainer } from '../../admission/container-defaults.js';
-import { collectionOf, idOf, parentOf } from '../../names.js';
+import { collectionOf } from '../../names.js';
 import type { Revision, Revisioned, Service, WorkerPool } from '../../records.js';
 import { INGRESS, RUN } from '../convert/annotation-table.js';
 import { asKnative, type Stored } from '../convert/round-trip.js';
