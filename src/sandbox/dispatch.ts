@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Injection, Outcome } from '../faults/effect.js';
 import { countPoll, underHold } from '../lro/holds.js';
 import { toApiError } from '../services/api-error.js';
+import { orNothing } from '../util/attempt.js';
 import type { Call } from './call.js';
 import type { Sandbox } from './sandbox.js';
 import type { Simulation } from './simulation.js';
@@ -16,8 +17,9 @@ export async function dispatch(sandbox: Sandbox, call: Call): Promise<Outcome> {
 
   const { action, input } = call;
   const world = sandbox.settled();
-  const resource = orElse(() => action.resource(world, input), '');
-  const target = orElse(() => action.pollTarget?.(world, input), undefined);
+  // The input has not been checked yet, and the handler is the one to refuse it.
+  const resource = orNothing(() => action.resource(world, input)) ?? '';
+  const target = orNothing(() => action.pollTarget?.(world, input));
   const proceed = (injection?: Injection): Outcome => handle(world, call, target, injection);
   const answerAsOf = (time: number): Outcome =>
     sandbox.history.past.asOf(world.store, time, () => handle(world, call, undefined));
@@ -63,19 +65,10 @@ async function longPoll(sandbox: Sandbox, { action, input }: Call): Promise<void
   const started = performance.now();
   while (!sandbox.closed) {
     const world = sandbox.settled();
-    const wanted = 1000 * orElse(() => action.waitSeconds?.(world, input) ?? 0, 0);
+    const wanted = 1000 * (orNothing(() => action.waitSeconds?.(world, input)) ?? 0);
     const limit =
       world.clock.pace === 'realistic' ? wanted / world.clock.speed : Math.min(wanted, IDLE_WAIT_MS);
     if (performance.now() - started >= limit) return;
     await sleep(WAIT_STEP_MS);
-  }
-}
-
-/** For questions about input that has not been checked: the handler is the one to refuse it. */
-function orElse<T>(ask: () => T, fallback: T): T {
-  try {
-    return ask();
-  } catch {
-    return fallback;
   }
 }

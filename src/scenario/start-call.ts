@@ -1,6 +1,7 @@
 import type { StartResource } from '../contract/scenario.js';
 import type { Action, Input } from '../services/action.js';
 import type { World } from '../services/world.js';
+import { orNothing } from '../util/attempt.js';
 import { nearest } from '../util/nearest.js';
 import { clip } from '../util/text.js';
 
@@ -50,13 +51,7 @@ function createCall(world: World, entry: StartResource, creates: readonly Action
       ...[id, entry.name].map((name) => ({ ...input, body: { name, ...entry.body } })),
     ].map((candidate) => ({ action, input: candidate }));
   });
-  return tried.find(({ action, input }) => {
-    try {
-      return action.resource(world, input) === entry.name;
-    } catch {
-      return false;
-    }
-  });
+  return tried.find(({ action, input }) => orNothing(() => action.resource(world, input)) === entry.name);
 }
 
 /** The name is what the path holds, less a last word such as `resize`. */

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orNothing } from '../util/attempt.js';
 import { isObject } from '../util/json.js';
 
 const HEARTBEAT_MS = 500;
@@ -83,12 +84,8 @@ async function livingHolder(path: string, claim: string): Promise<string | undef
 }
 
 function parseClaim(claim: string): Record<string, unknown> {
-  try {
-    const parsed: unknown = JSON.parse(claim);
-    return isObject(parsed) ? parsed : {};
-  } catch {
-    return {};
-  }
+  const parsed = orNothing((): unknown => JSON.parse(claim));
+  return isObject(parsed) ? parsed : {};
 }
 
 function isRunning(pid: number): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { CALLER_EMAIL } from '../../contract/protocol.js';
+import { orNothing } from '../../util/attempt.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 
 export interface StateEntry {
@@ -49,13 +50,9 @@ function entriesIn(file: string): StateEntry[] {
 }
 
 function resourcesIn(text: string): JsonObject[] | undefined {
-  try {
-    const state: unknown = JSON.parse(text);
-    if (!isObject(state) || state.version !== 4) return undefined;
-    return Array.isArray(state.resources) ? state.resources.filter(isObject) : [];
-  } catch {
-    return undefined;
-  }
+  const state = orNothing((): unknown => JSON.parse(text));
+  if (!isObject(state) || state.version !== 4) return undefined;
+  return Array.isArray(state.resources) ? state.resources.filter(isObject) : [];
 }
 
 function hash(text: string): string {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { orNothing } from '../../util/attempt.js';
 import { isObject } from '../../util/json.js';
 
 export interface Invocation {
@@ -143,13 +144,4 @@ function textOf(file: string): string {
 
 function jsonOf(file: string): unknown {
   return orNothing((): unknown => JSON.parse(textOf(file)));
-}
-
-/** What cannot be read here, Terraform cannot read either. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

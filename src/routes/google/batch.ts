@@ -4,6 +4,7 @@ import type { Outcome } from '../../faults/effect.js';
 import { dispatch } from '../../sandbox/dispatch.js';
 import type { Sandboxes } from '../../sandbox/sandboxes.js';
 import { ApiError } from '../../services/api-error.js';
+import { succeeds } from '../../util/attempt.js';
 import { deliverBadly } from '../delivery.js';
 import { JSON_TYPE, sandboxName, send } from '../http.js';
 import type { Exchange, HttpRequest, HttpResponse } from '../wire.js';
@@ -89,12 +90,7 @@ function splitHead(text: string): [head: string, rest: string] {
 }
 
 function isDecodable(path: string): boolean {
-  try {
-    decodeURIComponent(path);
-    return true;
-  } catch {
-    return false;
-  }
+  return succeeds(() => decodeURIComponent(path));
 }
 
 function partText(id: string | undefined, { status, body }: HttpResponse): string {

@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { succeeds } from '../../../util/attempt.js';
 import type { AutoscalingPolicyScalingSchedule as Schedule } from '../generated/types.js';
 
 /** Where a schedule stands at one time. */
@@ -56,13 +57,4 @@ export function standingOf(schedule: Schedule, now: number): Standing {
     nextStart,
     nextChange: active ? end : Math.max(nextStart ?? Infinity, second + 1000),
   };
-}
-
-function succeeds(attempt: () => unknown): boolean {
-  try {
-    attempt();
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import { orNothing } from '../../../util/attempt.js';
 import type { Action } from '../../action.js';
 import { rule, violation } from '../../rule.js';
 import { atMost, unset } from '../conventions/checks.js';
@@ -8,11 +9,7 @@ import { declareKind, type Draft } from '../resources/kind.js';
 import { standardActions } from '../resources/standard-actions.js';
 
 function parse(pem = ''): X509Certificate | undefined {
-  try {
-    return new X509Certificate(pem);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => new X509Certificate(pem));
 }
 
 const hasMaterial = rule<Draft<SslCertificate>>('documented', ({ resource }) => {
