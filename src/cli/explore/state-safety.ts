@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ExploreFlags } from '../explore.js';
+import { isConfiguration } from '../terraform/files.js';
 import { guardState } from '../terraform/guard.js';
 import { locateState, type Invocation } from '../terraform/workspace.js';
 import type { Copy } from './copies.js';
@@ -46,7 +47,7 @@ export function refuseSharedState(
 function mayBeUsed(file: string): boolean {
   if (basename(file) !== 'terraform.tfstate' || existsSync(file)) return true;
   return (
-    existsSync(dirname(file)) && readdirSync(dirname(file)).some((name) => /\.(tf|tofu)(\.json)?$/.test(name))
+    existsSync(dirname(file)) && readdirSync(dirname(file)).some(isConfiguration)
   );
 }
 

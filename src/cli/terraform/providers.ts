@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isConfiguration } from './files.js';
 
 /**
  * Those of the providers that a folder's configuration uses, or all if it shows none. A block for a provider
@@ -7,7 +8,7 @@ import { join } from 'node:path';
  */
 export function providersUsedIn(folder: string, providers: readonly string[]): readonly string[] {
   const text = readdirSync(folder)
-    .filter((name) => /\.(tf|tofu)(\.json)?$/.test(name))
+    .filter(isConfiguration)
     .map((name) => join(folder, name))
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .map((file) => readFileSync(file, 'utf8'))
