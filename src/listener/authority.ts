@@ -3,8 +3,8 @@ import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, write
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { issueCertificate, privateKeyPem, type Identity } from '../util/certificate.js';
+import { DAY_MS } from '../util/duration.js';
 
-export const DAY_MS = 86_400_000;
 
 const NAME = 'dryfleet local CA';
 const LIFETIME_DAYS = 20 * 365;

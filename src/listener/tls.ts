@@ -1,7 +1,8 @@
 import { isIPv4 } from 'node:net';
 import { createSecureContext, TLSSocket, type SecureContext } from 'node:tls';
 import { issueCertificate, privateKeyPem } from '../util/certificate.js';
-import { DAY_MS, localAuthority, newKey, type Authority } from './authority.js';
+import { DAY_MS } from '../util/duration.js';
+import { localAuthority, newKey, type Authority } from './authority.js';
 import type { ConnectionHandler } from './listener.js';
 
 const LIFETIME_DAYS = 365;

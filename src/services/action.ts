@@ -71,3 +71,6 @@ export interface Action {
 
   signature(): Signature;
 }
+
+/** What the journal shows in place of a secret. */
+export const REDACTED = '[redacted]';

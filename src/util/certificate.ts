@@ -1,5 +1,6 @@
 import { createHash, createPublicKey, sign, type KeyObject } from 'node:crypto';
 import * as der from './der.js';
+import { pem } from './pem.js';
 
 /** A name and its private key, which is P-256 or Ed25519. */
 export interface Identity {
@@ -54,11 +55,7 @@ export function issueCertificate(request: CertificateRequest): string {
     der.tagged(0xa3, der.sequence(...extensions(request))),
   );
   const signature = der.bitString(sign(edwards ? null : 'sha256', content, issuer.key));
-  const lines = der
-    .sequence(content, algorithm, signature)
-    .toString('base64')
-    .replace(/.{1,64}/g, '$&\n');
-  return `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`;
+  return pem('CERTIFICATE', der.sequence(content, algorithm, signature));
 }
 
 export function privateKeyPem({ key }: Identity): string {

@@ -1,9 +1,11 @@
+export const DAY_MS = 86_400_000;
+
 const UNITS: readonly (readonly [name: RegExp, ms: number])[] = [
   [/^(ms|millis|milliseconds?)$/, 1],
   [/^(s|secs?|seconds?)$/, 1000],
   [/^(m|mins?|minutes?)$/, 60_000],
   [/^(h|hrs?|hours?)$/, 3_600_000],
-  [/^(d|days?)$/, 86_400_000],
+  [/^(d|days?)$/, DAY_MS],
 ];
 const NUMBER = /^(\d+(\.\d+)?|\.\d+)$/;
 const PART = /(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy;

@@ -6,6 +6,10 @@ export function camelCase(name: string): string {
   return name.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** Shortens a user's text for quoting in a message. */
 export function clip(text: string, length = 200): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;

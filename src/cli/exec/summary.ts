@@ -2,6 +2,7 @@ import { neverFired } from '../../client/rule-text.js';
 import type { ActiveFault } from '../../contract/faults.js';
 import type { RecordedEvent, RecordedRequest } from '../../contract/history.js';
 import { MISSED_STEP_EVENT, MISSING_REFERENCE_EVENT, TUNNEL_ACTION } from '../../contract/protocol.js';
+import { countBy } from '../../util/lists.js';
 import { clip } from '../../util/text.js';
 
 /** What happened in a sandbox while a command ran. */
@@ -82,8 +83,7 @@ function missingReferences(events: readonly RecordedEvent[]): string[] {
 
 /** For example `a (3 times), b`. */
 function tally(names: readonly string[]): string {
-  const counts = new Map<string, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const counts = countBy(names, (name) => name);
   return firstFew(
     [...counts].map(([name, count]) => clip(name) + (count > 1 ? ` (${count} times)` : '')),
   ).join(', ');

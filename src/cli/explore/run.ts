@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { dirname } from 'node:path';
 import { startEmulator } from '../../index.js';
 import { loadAllApis } from '../../services/apis.js';
+import { SIGNALS } from '../child.js';
 import type { ExploreFlags } from '../explore.js';
 import { notify, print } from '../output.js';
 import { accepts, readBaseline, updateBaseline, type Baseline } from './baseline.js';
@@ -14,8 +15,6 @@ import { isNewFinding, reportText, reproduction, type ReportedTrial } from './re
 import { refuseRealState } from './state-safety.js';
 import type { Trial } from './trial.js';
 import { runTrials } from './trials.js';
-
-const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Explores a command, reports, and returns the exit code. */
 export async function explore(argv: readonly string[], flags: ExploreFlags): Promise<number> {

@@ -1,7 +1,7 @@
 import type { DelayEffect } from '../../contract/faults.js';
+import { DAY_MS } from '../../util/duration.js';
 import type { Effect } from '../effect.js';
 
-const DAY_MS = 86_400_000;
 
 export const delay: Effect<DelayEffect> = {
   schema: (z) => z.strictObject({ type: z.literal('delay'), ms: z.number().min(0).max(DAY_MS) }),

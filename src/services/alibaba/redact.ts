@@ -1,6 +1,5 @@
 import { isObject, parseJson } from '../../util/json.js';
-
-const REDACTED = '[redacted]';
+import { REDACTED } from '../action.js';
 
 /** The parameters and fields, of all products, that hold a key, a token or a password. */
 const SECRETS = [

@@ -1,5 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import { issueCertificate, privateKeyPem, type Identity } from '../../util/certificate.js';
+import { DAY_MS } from '../../util/duration.js';
 import { Random } from '../../util/random.js';
 import { ACCOUNT_ID } from '../alibaba/account.js';
 import { utcTime } from '../alibaba/time.js';
@@ -8,7 +9,7 @@ import { endpointsOf } from './endpoints.js';
 import { asm } from './product.js';
 import { getMesh, meshResource as resource, saveMesh, type Mesh } from './records.js';
 
-const LIFETIME_MS = 3 * 365 * 86_400_000;
+const LIFETIME_MS = 3 * 365 * DAY_MS;
 
 /** What comes before the 32 bytes of an Ed25519 key in PKCS #8. */
 const ED25519_PREFIX = '302e020100300506032b657004220420';

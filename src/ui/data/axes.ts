@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../util/duration.js';
+
 const SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200];
-export const DAY_MS = 86_400_000;
 
 /** The least of 1, 2, 5, 10, 20… that is at least this. */
 function roundStep(least: number): number {

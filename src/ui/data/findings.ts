@@ -2,8 +2,9 @@ import type { ActiveFault } from '../../contract/faults.js';
 import { isFailedCall, type RecordedEvent, type RecordedRequest } from '../../contract/history.js';
 import type { ResourceOutline } from '../../contract/inspection.js';
 import { TUNNEL_ACTION } from '../../contract/protocol.js';
+import { groupBy } from '../../util/lists.js';
 import { isWithin } from '../../util/text.js';
-import { groupBy, plural, settingsText, shortName } from './format.js';
+import { plural, settingsText, shortName } from './format.js';
 import { linkTo, requestLink, resourceLink } from './place.js';
 
 /** One thing that may have made a test fail. */

@@ -45,16 +45,6 @@ export function settingsText(settings: RecordedEvent['detail'] = {}): string {
     .join('  ');
 }
 
-/** Keeps the order in which each key first occurs. */
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [string, [T, ...T[]]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups];
-}
-
 /** The class that gives the nth revision, version or line its colour. */
 export function seriesClass(index: number): string {
   return `series-${index % 4}`;

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { ApiListing } from '../../contract/inspection.js';
-import { compareText } from '../../util/lists.js';
+import { compareText, groupBy } from '../../util/lists.js';
 import { searchFor } from '../../util/search.js';
 import { useAnswer } from '../data/answer.js';
-import { groupBy, plural } from '../data/format.js';
+import { plural } from '../data/format.js';
 import { linkTo, usePlace } from '../data/place.js';
 import { Search } from '../parts/filters.js';
 import { Card, Empty, Heading } from '../parts/layout.js';

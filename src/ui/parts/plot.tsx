@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { countTicks, DAY_MS, timeTicks } from '../data/axes.js';
+import { DAY_MS } from '../../util/duration.js';
+import { countTicks, timeTicks } from '../data/axes.js';
 import { number, seriesClass, timeOfDay } from '../data/format.js';
 import { peakOf, valueAt, type Series } from '../data/series.js';
 

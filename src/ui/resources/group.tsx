@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ResourceSummary } from '../../contract/state.js';
-import { compareText } from '../../util/lists.js';
-import { groupBy, lastPart, number, plural, seriesClass, words } from '../data/format.js';
+import { compareText, groupBy } from '../../util/lists.js';
+import { lastPart, number, plural, seriesClass, words } from '../data/format.js';
 import { Badge, type Tone } from '../parts/badge.js';
 import { Card, Empty } from '../parts/layout.js';
 import { Scaling } from './scaling.js';

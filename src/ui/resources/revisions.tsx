@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ResourceSummary } from '../../contract/state.js';
-import { sumOf } from '../../util/lists.js';
-import { groupBy, lastPart, seriesClass, timeOfDay } from '../data/format.js';
+import { groupBy, sumOf } from '../../util/lists.js';
+import { lastPart, seriesClass, timeOfDay } from '../data/format.js';
 import { resourceLink } from '../data/place.js';
 import { useResources } from '../data/sandbox.js';
 import { Badge } from '../parts/badge.js';

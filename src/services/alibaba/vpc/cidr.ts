@@ -1,3 +1,5 @@
+import { formatIp, ipNumber } from '../../../util/ipv4.js';
+
 /** A block of IPv4 addresses, as numbers. */
 interface Block {
   readonly first: number;
@@ -6,11 +8,11 @@ interface Block {
 }
 
 export function parseCidr(text: string): Block | undefined {
-  const parts = /^(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\/(\d{1,2})$/.exec(text)?.slice(1).map(Number);
-  const maskLength = parts?.pop() ?? Infinity;
-  if (!parts || maskLength > 32 || parts.some((octet) => octet > 255)) return undefined;
+  const [, dotted, bits] = /^(\d{1,3}(?:\.\d{1,3}){3})\/(\d{1,2})$/.exec(text) ?? [];
+  const maskLength = Number(bits);
+  if (!dotted || maskLength > 32 || dotted.split('.').some((octet) => Number(octet) > 255)) return undefined;
   const size = 2 ** (32 - maskLength);
-  const address = parts.reduce((sum, octet) => sum * 256 + octet);
+  const address = ipNumber(dotted);
   return { first: address - (address % size), size, maskLength };
 }
 
@@ -31,6 +33,5 @@ export function usableAddresses(cidr: string): number {
 
 /** The usable address with this number, counting round. */
 export function addressIn(cidr: string, index: number): string {
-  const address = (parseCidr(cidr)?.first ?? 0) + 1 + (index % usableAddresses(cidr));
-  return [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
+  return formatIp((parseCidr(cidr)?.first ?? 0) + 1 + (index % usableAddresses(cidr)));
 }

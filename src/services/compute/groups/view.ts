@@ -1,4 +1,5 @@
 import type { ResourceSummary } from '../../../contract/state.js';
+import { countBy } from '../../../util/lists.js';
 import { camelCase } from '../../../util/text.js';
 import type { World } from '../../world.js';
 import { autoscalerOf } from '../autoscalers/state.js';
@@ -113,8 +114,7 @@ export function summarizeGroup(world: World, view: InstanceGroupManager): Partia
 }
 
 function countActions(vms: readonly Vm[]): InstanceGroupManagerActionsSummary {
-  const counts = new Map<string, number>();
-  for (const { action } of vms) counts.set(action, (counts.get(action) ?? 0) + 1);
+  const counts = countBy(vms, ({ action }) => action);
   return {
     ...NO_ACTIONS,
     ...Object.fromEntries(Array.from(counts, ([action, count]) => [camelCase(action.toLowerCase()), count])),

@@ -1,4 +1,5 @@
 import { table } from '../../../store/table.js';
+import { formatIp } from '../../../util/ipv4.js';
 import type { World } from '../../world.js';
 import { linkTo } from '../conventions/links.js';
 import type { Run } from '../fleet/run.js';
@@ -6,7 +7,7 @@ import { fleets, specOf, type Fleet, type Vm } from '../fleet/state.js';
 import type { Address, ForwardingRule, Instance, Subnetwork } from '../generated/types.js';
 import type { Problem } from '../operations/failures.js';
 import { find, usersOf } from '../resources/records.js';
-import { formatIp, parseRange, type Range } from './ip.js';
+import { parseRange, type Range } from './ip.js';
 
 /** For a subnetwork that is missing under `--lenient`, or has no IPv4 range. */
 const FALLBACK: Range = { first: 10 * 2 ** 24, size: 2 ** 16 };

@@ -1,3 +1,4 @@
+import { formatIp } from '../../../util/ipv4.js';
 import type { Action } from '../../action.js';
 import { rule, violation } from '../../rule.js';
 import type { World } from '../../world.js';
@@ -12,7 +13,7 @@ import { find, get, stored, usersOf } from '../resources/records.js';
 import { standardActions } from '../resources/standard-actions.js';
 import { networkOf, subnetworkOf } from './interfaces.js';
 import { internalIp } from './internal-ip.js';
-import { ephemeralIp, formatIp, isIpOrRange, overlap, parseRange } from './ip.js';
+import { ephemeralIp, isIpOrRange, overlap, parseRange } from './ip.js';
 
 /** Most users hold the address itself, and not a link to its reservation. */
 function usersOfAddress(world: World, { selfLink = '', address, subnetwork }: Address): string[] {

@@ -1,3 +1,4 @@
+import { formatIp, ipNumber } from '../../../util/ipv4.js';
 import { Random } from '../../../util/random.js';
 
 /** A range of IPv4 addresses, as numbers. */
@@ -13,8 +14,7 @@ const CIDR = new RegExp(`^(${OCTET}(?:\\.${OCTET}){3})(?:/(3[0-2]|[12]?\\d))?$`)
 export function parseRange(text = ''): Range | undefined {
   const [, address, bits = '32'] = CIDR.exec(text) ?? [];
   if (address === undefined) return undefined;
-  const first = address.split('.').reduce((number, octet) => number * 256 + Number(octet), 0);
-  return { first, size: 2 ** (32 - Number(bits)) };
+  return { first: ipNumber(address), size: 2 ** (32 - Number(bits)) };
 }
 
 export function isIpOrRange(text: string): boolean {
@@ -24,10 +24,6 @@ export function isIpOrRange(text: string): boolean {
 export function isPortRange(text: string): boolean {
   const [, from, to = from] = /^(\d{1,5})(?:-(\d{1,5}))?$/.exec(text) ?? [];
   return Number(from) <= Number(to) && Number(to) <= 65_535;
-}
-
-export function formatIp(number: number): string {
-  return `${number >>> 24}.${(number >>> 16) & 255}.${(number >>> 8) & 255}.${number & 255}`;
 }
 
 export function overlap(a: Range, b: Range): boolean {

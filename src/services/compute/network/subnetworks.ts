@@ -1,3 +1,4 @@
+import { formatIp } from '../../../util/ipv4.js';
 import type { Action } from '../../action.js';
 import { REGIONS } from '../../google/regions.js';
 import { rule, violation } from '../../rule.js';
@@ -15,7 +16,7 @@ import { declareKind, type Draft } from '../resources/kind.js';
 import { entryAt, find, list, usersOf } from '../resources/records.js';
 import { plainSetter, setter } from '../resources/setter.js';
 import { standardActions } from '../resources/standard-actions.js';
-import { formatIp, overlap, parseRange, type Range } from './ip.js';
+import { overlap, parseRange, type Range } from './ip.js';
 
 /** Auto-mode networks take a /20 for each region from 10.128.0.0/9, the oldest regions first. */
 const AUTO_ORDER = [...new Set(['us-central1', ...REGIONS.keys()])];

@@ -1,4 +1,5 @@
 import type { ResourceSummary } from '../../../contract/state.js';
+import { capitalized } from '../../../util/text.js';
 import type { Rule } from '../../rule.js';
 import type { World } from '../../world.js';
 import { collectionOf, type Scope } from '../conventions/links.js';
@@ -107,5 +108,5 @@ export function kindAt(path: string): Kind | undefined {
 }
 
 export function messageName({ kind }: Pick<Kind, 'kind'>): string {
-  return kind.charAt(0).toUpperCase() + kind.slice(1);
+  return capitalized(kind);
 }

@@ -1,7 +1,7 @@
+import { DAY_MS } from '../../../util/duration.js';
 import { CHINA_OFFSET_MS } from '../../alibaba/time.js';
 import type { Schedule, Timer } from './records.js';
 
-const DAY_MS = 86_400_000;
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'];
 
 /** No period leaves a longer gap than the one between two months that have a 31st. */

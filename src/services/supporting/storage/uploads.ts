@@ -1,4 +1,5 @@
 import { table } from '../../../store/table.js';
+import { DAY_MS } from '../../../util/duration.js';
 import { LIMITS } from '../../../util/limits.js';
 import type { Action, Media } from '../../action.js';
 import { ApiError } from '../../api-error.js';
@@ -22,7 +23,7 @@ interface Session {
 
 export const END_SESSION = 'storage.endUpload';
 
-const SESSION_MILLISECONDS = 7 * 86_400_000;
+const SESSION_MILLISECONDS = 7 * DAY_MS;
 const CONTENT_RANGE = /^bytes (?:\*|(\d{1,15})-(\d{1,15}|\*))\/(\d{1,15}|\*)$/;
 const PATH = '/upload/storage/v1/b/{bucket}/o';
 

@@ -1,6 +1,5 @@
 import { isObject } from '../../../util/json.js';
-
-const REDACTED = '[redacted]';
+import { REDACTED } from '../../action.js';
 
 /** An `Action.redact` that hides every field whose name matches, however deep it is and whatever its type. */
 export function hiding(secret: RegExp): (part: unknown) => unknown {

@@ -1,3 +1,4 @@
+import { capitalized } from '../../../util/text.js';
 import { rpcStatus } from '../../google/errors.js';
 import { parseName } from '../../google/names.js';
 import { StoredApi } from '../stored/api.js';
@@ -15,7 +16,7 @@ const api = new StoredApi<Methods>(
     title: 'Serverless VPC Access',
     metadata: ({ verb, ...progress }) => ({
       '@type': 'type.googleapis.com/google.cloud.vpcaccess.v1.OperationMetadata',
-      method: `google.cloud.vpcaccess.v1.VpcAccessService.${verb.charAt(0).toUpperCase()}${verb.slice(1)}Connector`,
+      method: `google.cloud.vpcaccess.v1.VpcAccessService.${capitalized(verb)}Connector`,
       ...progress,
     }),
   },
