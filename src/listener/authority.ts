@@ -5,7 +5,6 @@ import { join, resolve } from 'node:path';
 import { issueCertificate, privateKeyPem, type Identity } from '../util/certificate.js';
 import { DAY_MS } from '../util/duration.js';
 
-
 const NAME = 'dryfleet local CA';
 const LIFETIME_DAYS = 20 * 365;
 

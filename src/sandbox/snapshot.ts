@@ -16,11 +16,11 @@ import { MAX_SPEED } from './settings.js';
 import { anyWorkerFor } from './workers.js';
 
 /** Raise this, and add a migration with a fixture, when a change keeps an older snapshot from loading as it is. */
-export const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 1;
 
 const tally = z.int().min(0);
 
-export const snapshotSchema = z.strictObject({
+const snapshotSchema = z.strictObject({
   format: z.literal(SNAPSHOT_FORMAT),
   seed: z.string(),
   clock: z.strictObject({

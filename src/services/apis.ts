@@ -24,7 +24,7 @@ const LOADERS = {
 
 export type ApiId = keyof typeof LOADERS;
 
-export const API_IDS = Object.keys(LOADERS) as ApiId[];
+const API_IDS = Object.keys(LOADERS) as ApiId[];
 
 const loaded = new Map<ApiId, Api>();
 const workers = new Map<string, Worker>();

@@ -3,7 +3,7 @@ import { clip } from '../util/text.js';
 import { ApiError } from './api-error.js';
 
 /** The label or tag by which a configuration asks for a failure, with no fault rule. */
-export const FAIL_LABEL = 'dryfleet-fail';
+const FAIL_LABEL = 'dryfleet-fail';
 
 /** The reason that these labels or tags ask to fail with. An unknown reason is refused. */
 export function failureInLabels<Reason extends string>(

@@ -1,7 +1,7 @@
 const KiB = 1024;
 const MiB = 1024 * KiB;
 
-/** Every limit of the emulator's own. `docs/limits.md` lists them for users. */
+/** Every limit of the emulator's own. `docs/server.md` lists them for users. */
 export const LIMITS = {
   jsonBodyBytes: 8 * MiB,
   uploadBytes: 64 * MiB,

@@ -46,9 +46,7 @@ export function refuseSharedState(
 /** The default file counts only where Terraform can run: a script may enter a folder for another reason. */
 function mayBeUsed(file: string): boolean {
   if (basename(file) !== 'terraform.tfstate' || existsSync(file)) return true;
-  return (
-    existsSync(dirname(file)) && readdirSync(dirname(file)).some(isConfiguration)
-  );
+  return existsSync(dirname(file)) && readdirSync(dirname(file)).some(isConfiguration);
 }
 
 function realPathOf(path: string): string {

@@ -15,10 +15,14 @@ const HCL_TEXT = /"(?:[^"\\\n]|\\.)*"|<<-?(\w+)\r?\n[\s\S]*?^\s*\1\s*$|#.*|\/\/.
 const HCL_BACKEND = /(?:^|[{}])\s*(?:backend\s+"?([\w-]+)"?|(cloud))\s*\{([^{}]*)/gm;
 
 export function declaredBackends(folder: string): Backend[] {
-  return entriesOf(folder).filter(isConfiguration).flatMap((name) => {
-    const origin = join(folder, name);
-    return name.endsWith('.json') ? backendsInJson(jsonOf(origin), origin) : backendsInHcl(textOf(origin), origin);
-  });
+  return entriesOf(folder)
+    .filter(isConfiguration)
+    .flatMap((name) => {
+      const origin = join(folder, name);
+      return name.endsWith('.json')
+        ? backendsInJson(jsonOf(origin), origin)
+        : backendsInHcl(textOf(origin), origin);
+    });
 }
 
 /** What `terraform init` last set up, which is in force even if the configuration no longer says so. */

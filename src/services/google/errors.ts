@@ -55,7 +55,7 @@ export function badField({ field, description }: Violation, message = `${field}:
 }
 
 /** The code that an error names, or else the one that its HTTP status stands for. */
-export function rpcCodeOf({ code, httpStatus }: ApiError): RpcCode {
+function rpcCodeOf({ code, httpStatus }: ApiError): RpcCode {
   return (
     CODE_NAMES.find((name) => name === code) ??
     CODE_NAMES.find((name) => CODES[name][1] === httpStatus) ??

@@ -1,5 +1,13 @@
 import { badField } from '../../google/errors.js';
-import { firstOf, firstViolation, rule, violatedIf, type Evidence, type Rule, type Violation } from '../../rule.js';
+import {
+  firstOf,
+  firstViolation,
+  rule,
+  violatedIf,
+  type Evidence,
+  type Rule,
+  type Violation,
+} from '../../rule.js';
 import type { Container, RevisionTemplate, TaskTemplate } from '../generated/types.js';
 
 export type KindName = 'service' | 'job' | 'workerPool';

@@ -2,7 +2,7 @@ import { scopeOf } from '../conventions/links.js';
 import type { InstanceGroupManager } from '../generated/types.js';
 
 /** The most VMs that a group may have. Regional groups and paginated listing each double it. */
-export function sizeLimit({ selfLink = '', listManagedInstancesResults }: InstanceGroupManager): number {
+function sizeLimit({ selfLink = '', listManagedInstancesResults }: InstanceGroupManager): number {
   return (
     1000 *
     (scopeOf(selfLink).level === 'region' ? 2 : 1) *

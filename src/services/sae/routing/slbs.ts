@@ -32,7 +32,11 @@ const listenersAreValid = rule<Binding>('documented', ({ side, slbId, listeners 
       throw saeError('SlbListenerType.Invalid');
     if (Protocol === 'HTTPS' && !HttpsCertId) throw saeError('SlbHttpsCert.NotFound');
   }
-  return firstOf(listeners, ({ Port = 0, TargetPort = 0 }) => between(`${side}.port`, Port, 1, 65_535) ?? between(`${side}.targetPort`, TargetPort, 1, 65_535));
+  return firstOf(
+    listeners,
+    ({ Port = 0, TargetPort = 0 }) =>
+      between(`${side}.port`, Port, 1, 65_535) ?? between(`${side}.targetPort`, TargetPort, 1, 65_535),
+  );
 });
 
 export function slbsBody(world: World, app: Application): Data<'DescribeApplicationSlbs'> {
