@@ -44,6 +44,31 @@ describe('the guard of Terraform state', () => {
       ['sh', '-c', 'terraform -chdir=infra init && true'],
     ],
     ['google_thing.it', { 'infra/terraform.tfstate': state() }, ['sh', '-c', 'cd infra && terraform apply']],
+    [
+      'google_thing.it',
+      { 'terraform.tfstate': state() },
+      ['sh', '-c', 'terraform -chdir=infra apply; terraform apply'],
+    ],
+    [
+      'google_thing.it',
+      { 'infra/prod/terraform.tfstate': state() },
+      ['sh', '-c', 'cd infra && terraform -chdir=prod apply'],
+    ],
+    [
+      'google_thing.it',
+      { 'infra/prod/terraform.tfstate': state() },
+      ['sh', '-c', 'cd infra && cd prod && terraform apply'],
+    ],
+    [
+      'google_thing.it',
+      { 'b/terraform.tfstate': state() },
+      ['sh', '-c', '(cd a && true); (cd b && terraform apply)'],
+    ],
+    [
+      'google_thing.it',
+      { 'infra/terraform.tfstate': state() },
+      ['bash', '-c', 'pushd infra && terraform apply'],
+    ],
     ['google_thing.it', { 'other.json': state() }, ['terraform', 'apply', '-state', 'other.json']],
     ['google_thing.it', { 'other.json': state() }, undefined, { TF_CLI_ARGS_apply: '-state=other.json' }],
     ['cannot be read', { 'terraform.tfstate': '{"encrypted_data":"…"}' }],
@@ -62,6 +87,11 @@ describe('the guard of Terraform state', () => {
     { 'terraform.tfstate': state({ creator: 'user@dryfleet.invalid' }) },
   ])('lets %j through', (files) => {
     expect(() => guard(tempFolder(files))).not.toThrow();
+  });
+
+  test('leaves the working folder alone when Terraform itself is sent to another', () => {
+    const cwd = tempFolder({ 'terraform.tfstate': state() });
+    expect(() => guard(cwd, ['terraform', '-chdir=copy', 'apply'])).not.toThrow();
   });
 
   test('knows the state that was made under it, until something else changes that', () => {

@@ -3,7 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import type { ExploreFlags } from '../explore.js';
 import { isConfiguration } from '../terraform/files.js';
 import { guardState } from '../terraform/guard.js';
-import { locateState, type Invocation } from '../terraform/workspace.js';
+import type { Invocation } from '../terraform/invocation.js';
+import { locateState } from '../terraform/workspace.js';
 import type { Copy } from './copies.js';
 import { isInside } from './folder-tree.js';
 

@@ -1,7 +1,8 @@
 import { messageOf } from '../../util/text.js';
 import { notify } from '../output.js';
+import type { Invocation } from './invocation.js';
 import { unknownEntries, writeLedger } from './state-file.js';
-import { locateState, type Invocation } from './workspace.js';
+import { locateState } from './workspace.js';
 
 export interface StateGuard {
   /** Call once the command has ended, so that the next run knows the state that this one made. */
