@@ -1,7 +1,7 @@
 import type { FaultEffect } from '../contract/faults.js';
 import { DURATION_EXAMPLES, parseDuration } from '../util/duration.js';
 import { own } from '../util/json.js';
-import { nearest } from '../util/nearest.js';
+import { didYouMean } from '../util/nearest.js';
 import { clip } from '../util/text.js';
 
 interface Setting {
@@ -34,9 +34,9 @@ export function parseEffect(text: string): FaultEffect {
   const [type = '', value] = text.trim().split(/:(.*)/s);
   const setting = own(MAIN_SETTINGS, type);
   if (setting === undefined) {
-    const guess = nearest(type, EFFECT_TYPES, 1).join();
+    const guess = /^[45]\d\d$/.test(type) ? ` Did you mean "error:${type}"?` : didYouMean(type, EFFECT_TYPES);
     throw new Error(
-      `There is no effect "${clip(type)}". Did you mean "${guess}"? There are: ${EFFECT_TYPES.join(', ')}.`,
+      `There is no effect "${clip(type)}".${guess} There are: ${EFFECT_TYPES.join(', ')}.`,
     );
   }
   if (value === undefined) return { type } as FaultEffect;

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { DURATION_EXAMPLES, parseDuration } from '../util/duration.js';
 import { isObject } from '../util/json.js';
-import { nearest } from '../util/nearest.js';
+import { didYouMean } from '../util/nearest.js';
 import { clip } from '../util/text.js';
 import { DURATION_UNITS, scenarioSchema, type CheckedScenario } from './schema.js';
 import type { Mistake, Path, Source } from './source.js';
@@ -96,7 +96,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
 
 function notAmong(noun: string, word: unknown, valid: readonly string[]): string {
   if (typeof word !== 'string') return `expected one of: ${valid.join(', ')}.`;
-  return `unknown ${noun} ${quoted(word)}. Did you mean "${nearest(word, valid, 1).join()}"? Valid here: ${valid.join(', ')}.`;
+  return `unknown ${noun} ${quoted(word)}.${didYouMean(word, valid)} Valid here: ${valid.join(', ')}.`;
 }
 
 function quoted(value: unknown): string {

@@ -8,7 +8,7 @@ import { tryChange, type TimedChange } from '../sandbox/timeline.js';
 import type { Action } from '../services/action.js';
 import { loadAllApis } from '../services/apis.js';
 import { LIMITS } from '../util/limits.js';
-import { nearest } from '../util/nearest.js';
+import { didYouMean } from '../util/nearest.js';
 import { readTextFile } from '../util/text-file.js';
 import { checkForm } from './check.js';
 import { presetFiles } from './presets.js';
@@ -47,7 +47,7 @@ function fileSource(name: string): Source {
   const file = presets.get(name) ?? name;
   if (!existsSync(file)) {
     const names = [...presets.keys()];
-    const guess = /[./\\]/.test(name) ? '' : ` Did you mean "${nearest(name, names, 1).join()}"?`;
+    const guess = /[./\\]/.test(name) ? '' : didYouMean(name, names);
     throw new Error(
       `There is no scenario file or preset "${name}".${guess} The presets are: ${names.join(', ')}.`,
     );

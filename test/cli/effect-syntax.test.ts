@@ -17,6 +17,8 @@ test.for<[string, object]>([
 
 test.for([
   ['lost_response', 'Did you mean "lost-response"?'],
+  ['503', 'Did you mean "error:503"?'],
+  ['outage', 'There is no effect "outage". There are: error,'],
   ['constructor', 'There is no effect "constructor"'],
   ['error:five', 'error takes an HTTP status'],
   ['hang:5', 'hang takes no value'],

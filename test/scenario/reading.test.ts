@@ -114,6 +114,7 @@ describe('a mistake is reported with its place', () => {
       'faults:\n  - match:\n    effect: { type: hang }',
       ':2:5: faults[0].match: expected keys and values, not an empty value.',
     ],
+    ['a key that is like no other', 'tables: []\n', 'unknown key "tables". Valid here: '],
     ['a step with no change', 'timeline:\n  - at: 1m\n', ':2:5: timeline[0]: needs exactly one of'],
     [
       'a key of a capacity',
