@@ -7,6 +7,7 @@ import { clip } from '../util/text.js';
 interface Setting {
   readonly key: string;
   readonly expected: string;
+  readonly optional?: true;
   readonly read: (text: string) => number | string | undefined;
 }
 
@@ -20,16 +21,16 @@ const MAIN_SETTINGS: Record<FaultEffect['type'], Setting | null> = {
   hang: null,
   reset: null,
   truncate: null,
-  'lost-response': status,
+  'lost-response': { ...status, optional: true },
   throttle: { key: 'perMinute', expected: 'a number of calls a minute', read: whole },
   'stale-read': { key: 'seconds', expected: DURATION_EXAMPLES, read: (text) => parseDuration(text) },
-  fail: { key: 'reason', expected: 'a reason such as image-not-found', read: (text) => text || undefined },
-  stall: { key: 'polls', expected: 'a number of polls', read: whole },
+  fail: { key: 'reason', expected: 'a reason such as image-not-found', read: (text) => text || undefined, optional: true },
+  stall: { key: 'polls', expected: 'a number of polls', read: whole, optional: true },
 };
 
 export const EFFECT_TYPES = Object.keys(MAIN_SETTINGS);
 
-/** Reads `TYPE` or `TYPE:VALUE`, such as `error:503`. Ranges and missing settings are for the rule's schema to check. */
+/** Reads `TYPE` or `TYPE:VALUE`, such as `error:503`. Ranges are for the rule's schema to check. */
 export function parseEffect(text: string): FaultEffect {
   const [type = '', value] = text.trim().split(/:(.*)/s);
   const setting = own(MAIN_SETTINGS, type);
@@ -39,7 +40,10 @@ export function parseEffect(text: string): FaultEffect {
       `There is no effect "${clip(type)}".${guess} There are: ${EFFECT_TYPES.join(', ')}.`,
     );
   }
-  if (value === undefined) return { type } as FaultEffect;
+  if (value === undefined) {
+    if (!setting || setting.optional) return { type } as FaultEffect;
+    throw new Error(`Write ${type}:VALUE, where the value is ${setting.expected}.`);
+  }
   const read = setting?.read(value);
   if (!setting || read === undefined) {
     throw new Error(`"${clip(text)}": ${type} takes ${setting?.expected ?? 'no value'}.`);

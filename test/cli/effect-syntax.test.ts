@@ -9,6 +9,8 @@ test.for<[string, object]>([
   ['throttle:0', { type: 'throttle', perMinute: 0 }],
   ['stale-read:1m', { type: 'stale-read', seconds: 60 }],
   ['fail:image-not-found', { type: 'fail', reason: 'image-not-found' }],
+  ['fail', { type: 'fail' }],
+  ['stall', { type: 'stall' }],
   ['stall:2', { type: 'stall', polls: 2 }],
 ])('%s', ([text, effect]) => {
   expect(parseEffect(text)).toEqual(effect);
@@ -20,6 +22,8 @@ test.for([
   ['503', 'Did you mean "error:503"?'],
   ['outage', 'There is no effect "outage". There are: error,'],
   ['constructor', 'There is no effect "constructor"'],
+  ['error', 'Write error:VALUE, where the value is an HTTP status such as 503.'],
+  ['delay', 'Write delay:VALUE'],
   ['error:five', 'error takes an HTTP status'],
   ['hang:5', 'hang takes no value'],
 ])('%s is refused', ([text, message]) => {
