@@ -36,6 +36,12 @@ describe('fault rules', () => {
     expect(await cloud.faults.list()).toMatchObject([{ id, fired: 1 }]);
   });
 
+  test('a rule that missed because it gives a short name says so', async () => {
+    await cloud.faults.add(error(503, { match: { resource: 'web' } }));
+    await run.create(WEB);
+    await expect(cloud.faults.assertAllFired()).rejects.toThrow('must match the whole name: try "*/web"');
+  });
+
   test('an error can have a code and a message of its own', async () => {
     await cloud.faults.add({
       effect: { type: 'error', httpStatus: 400, code: 'FAILED_PRECONDITION', message: 'No.' },
