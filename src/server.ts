@@ -37,6 +37,9 @@ export async function startServer(options: EmulatorOptions): Promise<RunningServ
     .listen({ host: host === 'localhost' ? '127.0.0.1' : host, port })
     .catch(async (error: unknown) => {
       await app.close();
+      if (error instanceof Error && 'code' in error && error.code === 'EADDRINUSE') {
+        error.message += '. Is dryfleet already running? Port 0 picks a free one.';
+      }
       throw error;
     });
   const { address, port: bound } = app.server.address() as AddressInfo;

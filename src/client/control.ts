@@ -31,7 +31,9 @@ export function controlOf({ url, sandbox, controlToken = '' }: Target): Control 
       body: body === undefined ? undefined : JSON.stringify(body),
     }).catch((error: unknown) => {
       const cause = error instanceof Error ? (error.cause ?? error) : error;
-      throw new ControlError(`Cannot reach dryfleet at ${url}: ${messageOf(cause)}`);
+      const refused = (cause as NodeJS.ErrnoException | undefined)?.code === 'ECONNREFUSED';
+      const why = refused ? 'nothing listens there. Start it with "dryfleet serve".' : messageOf(cause);
+      throw new ControlError(`Cannot reach dryfleet at ${url}: ${why}`);
     });
     const answer: unknown = await response.json().catch(() => undefined);
     if (response.ok && isObject(answer)) return answer as T;

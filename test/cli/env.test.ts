@@ -55,7 +55,7 @@ describe('dryfleet env', () => {
     expect(result).toMatchObject({
       code: 0,
       stdout: expect.stringContaining('export HTTPS_PROXY='),
-      stderr: expect.stringContaining('Cannot reach'),
+      stderr: expect.stringMatching(/Cannot reach .* Start it with "dryfleet serve"/),
     });
   });
 });

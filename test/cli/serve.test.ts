@@ -18,7 +18,7 @@ describe('dryfleet serve', () => {
     expect(second).toMatchObject({
       code: 1,
       stdout: '',
-      stderr: expect.stringContaining('address already in use'),
+      stderr: expect.stringMatching(/address already in use .* Port 0 picks a free one/),
     });
     child.kill('SIGTERM');
     expect(await once(child, 'exit')).toEqual([0, null]);
