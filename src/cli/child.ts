@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { notify } from './output.js';
+import { startFailure } from './start-failure.js';
 
 /** The signals that ask a command to end. */
 export const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
@@ -20,9 +21,8 @@ export function runChild(
 
   return new Promise<number>((resolve) => {
     child.once('error', (error: NodeJS.ErrnoException) => {
-      const missing = error.code === 'ENOENT';
-      notify(`cannot run ${command}: ${missing ? 'command not found' : error.message}`);
-      resolve(missing ? 127 : 126);
+      notify(startFailure(command, error));
+      resolve(error.code === 'ENOENT' ? 127 : 126);
     });
     child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
   }).finally(() => {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dryfleet, launch } from '../support/cli.js';
 import { useSandbox } from '../support/emulator.js';
@@ -63,8 +64,18 @@ describe('dryfleet exec', () => {
     expect(await once(child, 'exit')).toEqual([143, null]);
   });
 
+  test('names Windows line endings as what may keep a script from starting', async () => {
+    const cwd = tempFolder({ 'deploy.sh': '#!/bin/sh\r\ntrue\r\n' });
+    chmodSync(join(cwd, 'deploy.sh'), 0o755);
+    expect(await dryfleet(['exec', '--', './deploy.sh'], { cwd })).toMatchObject({
+      code: 127,
+      stderr: expect.stringContaining('Windows line endings'),
+    });
+  });
+
   test.each([
     [['--', 'no-such-command'], 127, 'command not found'],
+    [['--', 'true && true'], 127, 'put "sh -c" before it'],
     [['--url', 'http://127.0.0.1:4680', '--pace', 'manual', '--', 'true'], 1, 'cannot be used with --url'],
     [['--sandbox', 'a b', '--', 'true'], 1, 'Invalid sandbox name'],
   ])('%j ends with %i', async (args, code, message) => {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { startFailure } from '../start-failure.js';
 
 export interface RunResult {
   /** As a shell gives it. `null` if the time ran out. */
@@ -82,10 +83,7 @@ async function exitOf(child: ChildProcess, timeoutMs: number, signal: AbortSigna
     const [code, by] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
     return stopped.signal.aborted ? null : by ? 128 + constants.signals[by] : (code ?? 1);
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new Error(`cannot run ${child.spawnfile}: ${code === 'ENOENT' ? 'command not found' : message}`, {
-      cause: error,
-    });
+    throw new Error(startFailure(child.spawnfile, error as NodeJS.ErrnoException), { cause: error });
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);
