@@ -8,6 +8,7 @@ const LAYERS = [
   'cli',
   'vitest.ts',
   'index.ts',
+  'emulator.ts',
   'client',
   'server.ts',
   'listener',

@@ -1,8 +1,7 @@
-import { connect, type Connection } from './client/connect.js';
 import type { EmulatorOptions } from './contract/options.js';
-import { DEFAULT_SANDBOX } from './contract/protocol.js';
+import { openEmulator, type Emulator } from './emulator.js';
 
-export { connect, type Connection };
+export { connect, type Connection } from './client/connect.js';
 export { ControlError } from './client/control.js';
 export type { Sandbox } from './client/sandbox.js';
 export type * from './contract/client-options.js';
@@ -13,19 +12,18 @@ export type * from './contract/options.js';
 export type * from './contract/scenario.js';
 export type * from './contract/state.js';
 export type { Capacity, Incident, Load } from './contract/world.js';
+export type { Emulator };
 
-export interface Emulator extends Connection {
-  /** Stops the server and ends its connections. */
-  close(): Promise<void>;
-}
+const OPTIONS = Object.keys({
+  host: true, port: true, pace: true, speed: true, seed: true, lenient: true, enforceSecretAccess: true,
+  state: true, sandboxTtl: true, controlToken: true, publicUrl: true, scenario: true,
+} satisfies Record<keyof EmulatorOptions, true>);
 
 /** Starts an emulator in this process, by default on a free loopback port. */
 export async function startEmulator(options: EmulatorOptions = {}): Promise<Emulator> {
-  // Imported here so that a program that only connects does not load the server.
-  const { startServer } = await import('./server.js');
-  const server = await startServer(options);
-  return {
-    ...connect(server.url, { sandbox: DEFAULT_SANDBOX, controlToken: options.controlToken }),
-    close: () => server.close(),
-  };
+  const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (unknown !== undefined) {
+    throw new RangeError(`There is no option "${unknown}". There are: ${OPTIONS.join(', ')}.`);
+  }
+  return openEmulator(options);
 }

@@ -98,6 +98,7 @@ describe('a server', () => {
     { publicUrl: 'dryfleet:4680' },
     { speed: -1 },
     { pace: 'fast' as never },
+    { pase: 'manual' } as object,
   ])('refuses to start with %j', (options) => expect(startEmulator(options)).rejects.toThrow(RangeError));
 });
 

@@ -1,5 +1,6 @@
 import { DEFAULT_SANDBOX } from '../../contract/protocol.js';
-import { connect, startEmulator, type Sandbox } from '../../index.js';
+import { openEmulator } from '../../emulator.js';
+import { connect, type Sandbox } from '../../index.js';
 import { presetFiles } from '../../scenario/presets.js';
 import { runChild } from '../child.js';
 import type { ExecFlags } from '../exec.js';
@@ -11,7 +12,7 @@ import { summarize, type Session } from './summary.js';
 /** Runs a command against an emulator, and returns its exit code. */
 export async function exec(argv: readonly string[], flags: ExecFlags): Promise<number> {
   const guard = guardState({ argv, cwd: process.cwd(), env: process.env }, flags.allowExistingState ?? false);
-  const emulator = flags.url === undefined ? await startEmulator(flags) : undefined;
+  const emulator = flags.url === undefined ? await openEmulator(flags) : undefined;
   try {
     const sandbox = (emulator ?? connect(flags.url, flags)).sandbox(flags.sandbox ?? DEFAULT_SANDBOX);
     const env = { ...process.env, ...sandbox.env(envOptions(flags)) };

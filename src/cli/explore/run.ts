@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
-import { startEmulator } from '../../index.js';
+import { openEmulator } from '../../emulator.js';
 import { loadAllApis } from '../../services/apis.js';
 import { SIGNALS } from '../child.js';
 import type { ExploreFlags } from '../explore.js';
@@ -50,7 +50,7 @@ async function inLab(argv: readonly string[], flags: ExploreFlags, signal: Abort
   if (!root || !isInside(root, cwd)) throw new Error('--root must be this folder or one above it.');
   const actions = (await loadAllApis()).flatMap((api) => api.actions);
   const effects = effectsToTry(flags.effects, actions);
-  const emulator = await startEmulator(flags);
+  const emulator = await openEmulator(flags);
   let copies: Copies | undefined;
   try {
     copies = new Copies(root, cwd);
