@@ -1,10 +1,12 @@
 import type { FastifyInstance, RouteHandlerMethod, RouteShorthandOptions } from 'fastify';
+import { CONTROL_PREFIX } from '../contract/protocol.js';
 import { dispatch } from '../sandbox/dispatch.js';
 import type { Sandboxes } from '../sandbox/sandboxes.js';
 import { LIMITS } from '../util/limits.js';
 import { deliverBadly } from './delivery.js';
 import { UPLOAD_PREFIXES } from './google/media.js';
 import { sandboxName, send, toHttpRequest } from './http.js';
+import { isVisit } from './ui.js';
 import { wireFor } from './wires.js';
 
 const UPLOAD: RouteShorthandOptions = {
@@ -20,6 +22,7 @@ const UPLOAD: RouteShorthandOptions = {
 export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
   const serve: RouteHandlerMethod = async (raw, reply) => {
     const request = toHttpRequest(raw);
+    if (isVisit(request)) return reply.redirect(`${CONTROL_PREFIX}/ui`);
     const exchange = await wireFor(request).decode(request);
     const sandbox = sandboxes.open(sandboxName(request, exchange.credential));
     const outcome = await dispatch(sandbox, exchange.call);

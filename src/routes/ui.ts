@@ -1,5 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { CONTROL_PREFIX } from '../contract/protocol.js';
+import { isAlibabaRequest } from './alibaba/claim.js';
+import type { HttpRequest } from './wire.js';
 
 const PATHS = ['ui', 'ui/', 'docs', 'docs/', 'ui/:file'];
 
@@ -12,4 +14,10 @@ export function uiRoutes(app: FastifyInstance): void {
       return reply.headers(headers).send(body);
     });
   }
+}
+
+/** Whether a browser is opening the address that `serve` prints. Alibaba's RPC calls have that path too. */
+export function isVisit(request: HttpRequest): boolean {
+  const { method, path, headers } = request;
+  return path === '/' && method === 'GET' && /text\/html/.test(headers.accept ?? '') && !isAlibabaRequest(request);
 }

@@ -18,6 +18,13 @@ describe('the pages', () => {
     },
   );
 
+  test('are where a browser lands from the bare address, and no API call does', async () => {
+    const visit = (search: string, accept: string) => fetch(`${cloud.url}/${search}`, { headers: { accept } });
+    expect((await visit('', 'text/html,*/*')).url).toBe(`${cloud.url}/_dryfleet/ui`);
+    expect((await visit('', '*/*')).status).toBe(404);
+    expect((await visit('?Action=DescribeVpcs', 'text/html,*/*')).redirected).toBe(false);
+  });
+
   test('use only files that the emulator serves', async () => {
     const links = [...(await (await get('ui')).text()).matchAll(/(?:src|href)="([^"]*)"/g)];
     const answers = await Promise.all(links.map(([, link]) => fetch(cloud.url + link)));
