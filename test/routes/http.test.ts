@@ -66,4 +66,10 @@ describe('the HTTP layer', () => {
       'The control API has no GET',
     );
   });
+
+  test('names the methods that a control route takes', async () => {
+    expect((await cloud.call('POST', '/_dryfleet/clock', {})).body.error.message).toBe(
+      'The control API has no POST /_dryfleet/clock. Use GET or PUT.',
+    );
+  });
 });

@@ -112,6 +112,9 @@ describe('the clock', () => {
     expect((await run.poll(operation)).done).toBe(true);
   });
 
+  test('shows the form of a time that it cannot read', () =>
+    expect(cloud.clock.set({ now: 'tomorrow' })).rejects.toThrow(/^now: expected a time such as \S+$/));
+
   test.each([
     ['POST', '/clock/advance', { seconds: -1 }],
     ['POST', '/clock/advance', { seconds: 1e300 }],

@@ -16,7 +16,7 @@ export const clockEndpoints: Endpoint[] = [
       pace: z.enum(PACES).optional(),
       speed: z.number().positive().max(MAX_SPEED).optional(),
       now: z.iso
-        .datetime({ offset: true })
+        .datetime({ offset: true, abort: true, error: 'expected a time such as 2026-01-01T09:00:00Z' })
         .refine((time) => Date.parse(time) >= 0, 'must not be before 1970')
         .optional(),
     }),

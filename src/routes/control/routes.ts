@@ -42,10 +42,13 @@ export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes, token:
 
 async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown): Promise<unknown> {
   const { method, path, search } = request;
-  const match = (await router()).find(method, path.slice(CONTROL_PREFIX.length));
+  const routes = await router();
+  const route = path.slice(CONTROL_PREFIX.length);
+  const match = routes.find(method, route);
   if (!match) {
-    const message = `The control API has no ${method} ${clip(path)}. See ${CONTROL_PREFIX}/openapi/control.json.`;
-    throw new ApiError(404, undefined, message);
+    const others = ['GET', 'POST', 'PUT', 'DELETE'].filter((other) => routes.find(other, route));
+    const advice = others.length > 0 ? `Use ${others.join(' or ')}` : `See ${CONTROL_PREFIX}/openapi/control.json`;
+    throw new ApiError(404, undefined, `The control API has no ${method} ${clip(path)}. ${advice}.`);
   }
   let opened: Sandbox | undefined;
   const answer: unknown = await match.target.endpoint.handle({
