@@ -15,8 +15,18 @@ export type { Capacity, Incident, Load } from './contract/world.js';
 export type { Emulator };
 
 const OPTIONS = Object.keys({
-  host: true, port: true, pace: true, speed: true, seed: true, lenient: true, enforceSecretAccess: true,
-  state: true, sandboxTtl: true, controlToken: true, publicUrl: true, scenario: true,
+  host: true,
+  port: true,
+  pace: true,
+  speed: true,
+  seed: true,
+  lenient: true,
+  enforceSecretAccess: true,
+  state: true,
+  sandboxTtl: true,
+  controlToken: true,
+  publicUrl: true,
+  scenario: true,
 } satisfies Record<keyof EmulatorOptions, true>);
 
 /** Starts an emulator in this process, by default on a free loopback port. */

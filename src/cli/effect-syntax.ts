@@ -24,7 +24,12 @@ const MAIN_SETTINGS: Record<FaultEffect['type'], Setting | null> = {
   'lost-response': { ...status, optional: true },
   throttle: { key: 'perMinute', expected: 'a number of calls a minute', read: whole },
   'stale-read': { key: 'seconds', expected: DURATION_EXAMPLES, read: (text) => parseDuration(text) },
-  fail: { key: 'reason', expected: 'a reason such as image-not-found', read: (text) => text || undefined, optional: true },
+  fail: {
+    key: 'reason',
+    expected: 'a reason such as image-not-found',
+    read: (text) => text || undefined,
+    optional: true,
+  },
   stall: { key: 'polls', expected: 'a number of polls', read: whole, optional: true },
 };
 
@@ -36,9 +41,7 @@ export function parseEffect(text: string): FaultEffect {
   const setting = own(MAIN_SETTINGS, type);
   if (setting === undefined) {
     const guess = /^[45]\d\d$/.test(type) ? ` Did you mean "error:${type}"?` : didYouMean(type, EFFECT_TYPES);
-    throw new Error(
-      `There is no effect "${clip(type)}".${guess} There are: ${EFFECT_TYPES.join(', ')}.`,
-    );
+    throw new Error(`There is no effect "${clip(type)}".${guess} There are: ${EFFECT_TYPES.join(', ')}.`);
   }
   if (value === undefined) {
     if (!setting || setting.optional) return { type } as FaultEffect;

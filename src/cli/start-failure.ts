@@ -9,5 +9,7 @@ function whatIsMissing(command: string): string {
   if (command.includes('/') && existsSync(command)) {
     return 'the interpreter on its #! line was not found. Does the file have Windows line endings?';
   }
-  return /\s/.test(command) ? `command not found. For a line of shell, put "sh -c" before it.` : 'command not found';
+  return /\s/.test(command)
+    ? `command not found. For a line of shell, put "sh -c" before it.`
+    : 'command not found';
 }

@@ -19,5 +19,7 @@ export function uiRoutes(app: FastifyInstance): void {
 /** Whether a browser is opening the address that `serve` prints. Alibaba's RPC calls have that path too. */
 export function isVisit(request: HttpRequest): boolean {
   const { method, path, headers } = request;
-  return path === '/' && method === 'GET' && /text\/html/.test(headers.accept ?? '') && !isAlibabaRequest(request);
+  return (
+    path === '/' && method === 'GET' && /text\/html/.test(headers.accept ?? '') && !isAlibabaRequest(request)
+  );
 }

@@ -108,6 +108,11 @@ describe('gcloud run', () => {
   });
 });
 
+test('gcloud compute runs the recipe in the docs', async (context) => {
+  const stdout = await runRecipe('gcloud compute', { env: gcloudEnv(context), cwd: tempFolder() });
+  expect(stdout.match(/^web-\w+ +us-central1-a +RUNNING/gm)).toHaveLength(2);
+});
+
 describe('gcloud and Terraform', () => {
   const imported = `
     import {

@@ -19,7 +19,8 @@ describe('the pages', () => {
   );
 
   test('are where a browser lands from the bare address, and no API call does', async () => {
-    const visit = (search: string, accept: string) => fetch(`${cloud.url}/${search}`, { headers: { accept } });
+    const visit = (search: string, accept: string) =>
+      fetch(`${cloud.url}/${search}`, { headers: { accept } });
     expect((await visit('', 'text/html,*/*')).url).toBe(`${cloud.url}/_dryfleet/ui`);
     expect((await visit('', '*/*')).status).toBe(404);
     expect((await visit('?Action=DescribeVpcs', 'text/html,*/*')).redirected).toBe(false);

@@ -47,7 +47,8 @@ async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown)
   const match = routes.find(method, route);
   if (!match) {
     const others = ['GET', 'POST', 'PUT', 'DELETE'].filter((other) => routes.find(other, route));
-    const advice = others.length > 0 ? `Use ${others.join(' or ')}` : `See ${CONTROL_PREFIX}/openapi/control.json`;
+    const advice =
+      others.length > 0 ? `Use ${others.join(' or ')}` : `See ${CONTROL_PREFIX}/openapi/control.json`;
     throw new ApiError(404, undefined, `The control API has no ${method} ${clip(path)}. ${advice}.`);
   }
   let opened: Sandbox | undefined;
