@@ -35,7 +35,7 @@ const MAIN_SETTINGS: Record<FaultEffect['type'], Setting | null> = {
 
 export const EFFECT_TYPES = Object.keys(MAIN_SETTINGS);
 
-/** Reads `TYPE` or `TYPE:VALUE`, such as `error:503`. Ranges are for the rule's schema to check. */
+/** Reads `TYPE` or `TYPE:VALUE`, such as `error:503`. Ranges and missing settings are for the rule's schema to check. */
 export function parseEffect(text: string): FaultEffect {
   const [type = '', value] = text.trim().split(/:(.*)/s);
   const setting = own(MAIN_SETTINGS, type);
@@ -43,15 +43,20 @@ export function parseEffect(text: string): FaultEffect {
     const guess = /^[45]\d\d$/.test(type) ? ` Did you mean "error:${type}"?` : didYouMean(type, EFFECT_TYPES);
     throw new Error(`There is no effect "${clip(type)}".${guess} There are: ${EFFECT_TYPES.join(', ')}.`);
   }
-  if (value === undefined) {
-    if (!setting || setting.optional) return { type } as FaultEffect;
-    throw new Error(`Write ${type}:VALUE, where the value is ${setting.expected}.`);
-  }
+  if (value === undefined) return { type } as FaultEffect;
   const read = setting?.read(value);
   if (!setting || read === undefined) {
     throw new Error(`"${clip(text)}": ${type} takes ${setting?.expected ?? 'no value'}.`);
   }
   return { type, [setting.key]: read } as FaultEffect;
+}
+
+/** As `parseEffect`, where no default stands in for a value that the effect needs. */
+export function parseWholeEffect(text: string): FaultEffect {
+  const effect = parseEffect(text);
+  const setting = MAIN_SETTINGS[effect.type];
+  if (!setting || setting.optional || setting.key in effect) return effect;
+  throw new Error(`Write ${effect.type}:VALUE, where the value is ${setting.expected}.`);
 }
 
 /** The inverse of `parseEffect`. */

@@ -3,7 +3,7 @@ import { effectText } from '../client/rule-text.js';
 import type { ActiveFault, FaultRule } from '../contract/faults.js';
 import { counted, messageOf } from '../util/text.js';
 import { controlCommand, printResult, sandboxOf, type ControlFlags } from './control.js';
-import { EFFECT_TYPES, parseEffect } from './effect-syntax.js';
+import { EFFECT_TYPES, parseWholeEffect } from './effect-syntax.js';
 import { numberArgument } from './options.js';
 import { tableText } from './table.js';
 
@@ -45,7 +45,9 @@ export function faultCommand(): Command {
 
 async function add(text: string, flags: AddFlags): Promise<void> {
   const { action, resource, target, skip, times, probability, code, message } = flags;
-  const rule: FaultRule = text.trimStart().startsWith('{') ? ruleInJson(text) : { effect: parseEffect(text) };
+  const rule: FaultRule = text.trimStart().startsWith('{')
+    ? ruleInJson(text)
+    : { effect: parseWholeEffect(text) };
   const added = await sandboxOf(flags).faults.add({
     ...rule,
     ...given({ skip, times, probability }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { effectSyntax, parseEffect } from '../../src/cli/effect-syntax.js';
+import { effectSyntax, parseEffect, parseWholeEffect } from '../../src/cli/effect-syntax.js';
 
 test.for<[string, object]>([
   ['error:503', { type: 'error', httpStatus: 503 }],
@@ -13,7 +13,7 @@ test.for<[string, object]>([
   ['stall', { type: 'stall' }],
   ['stall:2', { type: 'stall', polls: 2 }],
 ])('%s', ([text, effect]) => {
-  expect(parseEffect(text)).toEqual(effect);
+  expect(parseWholeEffect(text)).toEqual(effect);
   expect(parseEffect(effectSyntax(parseEffect(text)))).toEqual(effect);
 });
 
@@ -27,5 +27,5 @@ test.for([
   ['error:five', 'error takes an HTTP status'],
   ['hang:5', 'hang takes no value'],
 ])('%s is refused', ([text, message]) => {
-  expect(() => parseEffect(text!)).toThrow(message);
+  expect(() => parseWholeEffect(text!)).toThrow(message);
 });
