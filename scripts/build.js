@@ -1,11 +1,11 @@
 /** Builds `dist/`: the bundled command, library and dashboard, their types, and the licences of what is bundled. */
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const { values } = parseArgs({
   options: { out: { type: 'string', default: 'dist' }, quick: { type: 'boolean', default: false } },
@@ -15,8 +15,7 @@ const { out } = values;
 /** Fastify loads these only for features that dryfleet does not use: schema compiling, logging and `inject`. */
 const UNUSED = ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler', 'pino', 'light-my-request'];
 
-/** Bundled CommonJS packages call `require` for Node's own modules. */
-const REQUIRE = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`;
+const OWN_URL = `const __ownUrl = require('node:url').pathToFileURL(__filename).href;`;
 
 /** What Fastify and Commander require at their start and use only later, or never. Loading it is a tenth of start-up. */
 const deferImports = {
@@ -36,32 +35,78 @@ const deferImports = {
   },
 };
 
-const COMMON = {
-  plugins: [deferImports],
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  // esbuild is loaded only when the server runs from the source, to build the dashboard.
-  external: [...UNUSED, 'vitest', 'esbuild'],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  legalComments: 'none',
+/**
+ * esbuild makes a chunk for each set of lazy modules that share some code, which cuts the server into dozens of files,
+ * each a millisecond to load. If every lazy module of the server also imports the server, its code stays in one piece.
+ */
+const keepServerWhole = {
+  name: 'keep-server-whole',
+  setup(bundler) {
+    const server = resolve('src/server.ts');
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const target = resolve(resolveDir, path).replace(/\.js$/, '.ts');
+      const lazyPart =
+        kind === 'dynamic-import' && target !== server && !target.startsWith(resolve('src/cli'));
+      return lazyPart ? { path: relative('.', target), namespace: 'lazy' } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import ${JSON.stringify(server)}; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: resolve('.'),
+    }));
+  },
 };
 
+const NODE = { platform: 'node', target: 'node20.19' };
+const COMPACT = { minifyWhitespace: true, minifySyntax: true, lineLimit: 200, legalComments: 'none' };
+
+/**
+ * The command and the library are CommonJS, which Node loads faster than ES modules and which Jest needs. esbuild
+ * splits only ES modules into lazily loaded chunks, so each chunk is converted afterwards.
+ */
 async function bundle() {
-  const { metafile } = await build({
-    ...COMMON,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', vitest: 'src/vitest.ts' },
+  const { metafile, outputFiles } = await build({
+    ...NODE,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     outdir: out,
+    outExtension: { '.js': '.cjs' },
     chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
     splitting: true,
     format: 'esm',
-    banner: { js: REQUIRE },
+    plugins: [deferImports, keepServerWhole],
+    // esbuild is loaded only when the server runs from the source, to build the dashboard.
+    external: [...UNUSED, 'esbuild'],
+    legalComments: 'none',
     metafile: true,
+    write: false,
   });
-  chmodSync(join(out, 'cli.js'), 0o755);
+  mkdirSync(join(out, 'chunks'), { recursive: true });
+  const convert = async ({ path, text }) => {
+    const { code } = await transform(text, {
+      ...NODE,
+      ...COMPACT,
+      format: 'cjs',
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': '__ownUrl' },
+      banner: `'use strict'; ${text.includes('import.meta.url') ? OWN_URL : ''}`,
+    });
+    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  };
+  await Promise.all(outputFiles.map(convert));
   return Object.keys(metafile.inputs);
+}
+
+/** The ES module entry points. Both stand on the one CommonJS library. */
+async function bundleModules() {
+  writeFileSync(join(out, 'index.js'), `export * from './index.cjs';\n`);
+  await build({
+    ...NODE,
+    entryPoints: ['src/vitest.ts'],
+    outdir: out,
+    bundle: true,
+    format: 'esm',
+    external: ['vitest', './index.js'],
+  });
 }
 
 async function bundleDashboard() {
@@ -74,20 +119,6 @@ async function bundleDashboard() {
     metafile: true,
   });
   return Object.keys(metafile.inputs);
-}
-
-/** Node can `require` the ES module, but Jest's own loader cannot. */
-function bundleCommonJs() {
-  return build({
-    ...COMMON,
-    entryPoints: ['src/index.ts'],
-    outfile: join(out, 'index.cjs'),
-    format: 'cjs',
-    define: { 'import.meta.url': '__importMetaUrl' },
-    banner: {
-      js: `'use strict'; const __importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
-    },
-  });
 }
 
 /** Keeps only the declarations that the public entry points reach. */
@@ -132,6 +163,6 @@ function credit(inputs) {
 
 rmSync(out, { recursive: true, force: true });
 credit([...(await bundle()), ...(await bundleDashboard())]);
-await bundleCommonJs();
+await bundleModules();
 // Declarations take most of the time, and tests of the bundles do not need them.
 if (!values.quick) declare();

@@ -1,6 +1,6 @@
 import autocannon from 'autocannon';
 
-export function median(values) {
+function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
@@ -20,7 +20,7 @@ export async function interleaved(rounds, measures) {
 }
 
 /** Requests a second over 16 kept-alive connections. `options` are autocannon's. */
-export async function throughput(options) {
+async function throughput(options) {
   const result = await autocannon({ connections: 16, duration: 2, ...options });
   if (result.non2xx > 0 || result.errors > 0) throw new Error(`Requests to ${options.url} failed.`);
   return result.requests.total / result.duration;

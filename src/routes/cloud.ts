@@ -1,11 +1,18 @@
-import type { FastifyInstance, RouteHandlerMethod, RouteShorthandOptions } from 'fastify';
+import type {
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  RouteHandlerMethod,
+  RouteShorthandOptions,
+} from 'fastify';
 import { CONTROL_PREFIX } from '../contract/protocol.js';
 import { dispatch } from '../sandbox/dispatch.js';
 import type { Sandboxes } from '../sandbox/sandboxes.js';
 import { LIMITS } from '../util/limits.js';
 import { deliverBadly } from './delivery.js';
 import { UPLOAD_PREFIXES } from './google/media.js';
-import { sandboxName, send, toHttpRequest } from './http.js';
+import { JSON_TYPE, sandboxName, toHttpRequest } from './http.js';
+import type { HttpResponse } from './wire.js';
 import { isVisit } from './ui.js';
 import { wireFor } from './wires.js';
 
@@ -20,19 +27,33 @@ const UPLOAD: RouteShorthandOptions = {
 
 /** Serves every cloud API: decode, choose the sandbox, dispatch, encode. */
 export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
-  const serve: RouteHandlerMethod = async (raw, reply) => {
+  const answer = async (raw: FastifyRequest, reply: FastifyReply): Promise<void> => {
     const request = toHttpRequest(raw);
-    if (isVisit(request)) return reply.redirect(`${CONTROL_PREFIX}/ui`);
+    if (isVisit(request)) {
+      await reply.redirect(`${CONTROL_PREFIX}/ui`);
+      return;
+    }
     const exchange = await wireFor(request).decode(request);
     const sandbox = sandboxes.open(sandboxName(request, exchange.credential));
     const outcome = await dispatch(sandbox, exchange.call);
-    return outcome.delivery
-      ? deliverBadly(reply, sandbox, exchange, outcome)
-      : send(reply, exchange.encode(outcome));
+    if (outcome.delivery) await deliverBadly(reply, sandbox, exchange, outcome);
+    else sendDirectly(reply, exchange.encode(outcome));
+  };
+  // Fastify is not given the promise, since it would then watch every response to its end.
+  const serve: RouteHandlerMethod = (raw, reply) => {
+    answer(raw, reply).catch((error: unknown) => void reply.send(error));
   };
   app.all('/*', serve);
   app.post('/batch/compute/:version', async (raw, reply) =>
     (await import('./google/batch.js')).serveBatch(toHttpRequest(raw), reply, sandboxes),
   );
-  for (const prefix of UPLOAD_PREFIXES) app.all(`${prefix}*`, UPLOAD, serve);
+  for (const prefix of UPLOAD_PREFIXES) {
+    app.route({ ...UPLOAD, method: ['POST', 'PUT'], url: `${prefix}*`, handler: serve });
+  }
+}
+
+/** Skips Fastify's serializers and hooks, none of which is in use, on the path that every cloud call takes. */
+function sendDirectly(reply: FastifyReply, { status, headers, body }: HttpResponse): void {
+  const length = Buffer.byteLength(body);
+  reply.raw.writeHead(status, { 'content-type': JSON_TYPE, ...headers, 'content-length': length }).end(body);
 }

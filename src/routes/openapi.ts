@@ -64,7 +64,9 @@ function controlPart(endpoints: readonly Endpoint[]): Part {
 function cloudPart(api: Api): Part {
   // Schemas of different APIs may have one name, so each is prefixed with its API.
   const scoped = (schema: Schema): Schema =>
-    JSON.parse(JSON.stringify(schema).replace(/"\$ref":"([^"]+)"/g, `"$ref":"${api.id}.$1#"`)) as Schema;
+    JSON.parse(
+      JSON.stringify(schema).replace(/"\$ref":"([^"]+)"/g, `"$ref":"#/components/schemas/${api.id}.$1"`),
+    ) as Schema;
   const operations = (): Operation[] =>
     api.actions
       .filter(({ coverage }) => coverage !== 'missing')
@@ -99,11 +101,9 @@ async function describe(title: string, parts: readonly Part[]): Promise<object> 
       info: { title, version: VERSION },
       tags: parts.map(({ id, title: description }) => ({ name: id, description })),
     },
-    refResolver: { buildLocalReference: (schema) => schema.$id as string },
     transform: ({ schema, url }) => ({ schema, url: urls.get(url) ?? url }),
   });
   for (const part of parts) {
-    for (const [$id, schema] of Object.entries(part.schemas())) app.addSchema({ $id, ...schema });
     for (const { route, schema } of part.operations()) {
       // Fastify's router cannot tell `{name}:run` from `{name}:cancel`, so each route gets a stand-in URL.
       const [method = '', path = ''] = route.split(' ');
@@ -118,7 +118,9 @@ async function describe(title: string, parts: readonly Part[]): Promise<object> 
     }
   }
   await app.ready();
-  return app.swagger();
+  // Added afterwards, since the plugin would copy every schema that it knows for every route.
+  const schemas = Object.fromEntries(parts.flatMap((part) => Object.entries(part.schemas())));
+  return { ...app.swagger(), components: { schemas } };
 }
 
 function objectOf(properties: Record<string, Schema>): Schema {

@@ -50,10 +50,10 @@ export async function uiFile(name?: string): Promise<{ headers: Record<string, s
 
 const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
-/** `dist/ui/` is beside the CommonJS bundle, and above the chunks of the other. */
+/** `dist/ui/` is beside the folder of chunks that this is bundled into. */
 const files = once(async (): Promise<Map<string, string>> => {
-  const folder = ['ui', '../ui'].map(pathTo).find((path) => existsSync(join(path, 'main.js')));
-  if (folder === undefined) return buildFromSource();
+  const folder = pathTo('../ui');
+  if (!existsSync(join(folder, 'main.js'))) return buildFromSource();
   return new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 });
 

@@ -7,7 +7,7 @@ import { cleanEnv, run, type Result } from './process.js';
 
 /** The command line that starts the bundled `dryfleet`. */
 export function dryfleetCommand(...args: string[]): string[] {
-  return [process.execPath, join(inject('dist'), 'cli.js'), ...args];
+  return [process.execPath, join(inject('dist'), 'cli.cjs'), ...args];
 }
 
 export function dryfleet(args: string[], options: SpawnOptions = {}): Promise<Result> {
