@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { test as base, type TestAPI } from 'vitest';
 import { recentHistory } from './client/recent-history.js';
+import { CONTROL_PREFIX } from './contract/protocol.js';
 import { connect, startEmulator, type Connection, type EmulatorOptions, type Sandbox } from './index.js';
 
 export interface DryfleetFixtures {
@@ -36,7 +37,8 @@ export function createTest(
       await use(sandbox);
       if (task.result?.state !== 'fail') return emulator.sandboxes.drop(sandbox.name);
       // The sandbox is kept, so that on a running server it can be looked at in the dashboard.
-      console.error(await recentHistory(sandbox));
+      const link = 'url' in options ? `\nSee ${sandbox.url}${CONTROL_PREFIX}/ui#sandbox=${sandbox.name}` : '';
+      console.error((await recentHistory(sandbox)) + link);
     },
   });
 }

@@ -1,12 +1,13 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { DEFAULT_SANDBOX, SANDBOX_CREDENTIAL_PREFIX, SANDBOX_HEADER } from '../contract/protocol.js';
 import { ApiError, toApiError } from '../services/api-error.js';
-import { isObject, parseJson } from '../util/json.js';
+import { isObject, parseJson, type JsonLimits } from '../util/json.js';
 import { LIMITS } from '../util/limits.js';
 import { messageOf } from '../util/text.js';
 import type { HttpRequest, HttpResponse } from './wire.js';
 
 export const JSON_TYPE = 'application/json; charset=UTF-8';
+const BODY_LIMITS = { ...LIMITS.json, bytes: LIMITS.jsonBodyBytes };
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function toHttpRequest({ method, url, raw: { headers }, body }: FastifyRequest): HttpRequest {
@@ -37,13 +38,13 @@ export function sandboxName({ headers }: HttpRequest, credential: string | undef
 /** Clients send a JSON content type with no body, or with the body `""`; both mean that there is none. */
 export function jsonBody(
   { body }: HttpRequest,
-  limits: { bytes: number; nesting: number } = { bytes: LIMITS.jsonBodyBytes, nesting: LIMITS.nesting },
+  limits: JsonLimits & { bytes: number } = BODY_LIMITS,
 ): unknown {
   if (body === undefined || body.length === 0) return undefined;
   if (body.length > limits.bytes) throw tooLarge(limits.bytes);
   try {
     const text = utf8.decode(body);
-    return text === '""' || text.trim() === '' ? undefined : parseJson(text, limits.nesting);
+    return text === '""' || text.trim() === '' ? undefined : parseJson(text, limits);
   } catch (error) {
     throw new ApiError(400, undefined, `Invalid JSON payload received. ${messageOf(error)}`);
   }

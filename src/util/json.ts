@@ -21,8 +21,16 @@ export function jsonOf(value: unknown): string {
   return text;
 }
 
-/** `JSON.parse` that refuses deep nesting first. Throws a `SyntaxError`. */
-export function parseJson(text: string, maxDepth: number = LIMITS.nesting): unknown {
+export interface JsonLimits {
+  readonly nesting: number;
+  /** A few megabytes hold millions of empty objects, and each would get its defaults before any count is checked. */
+  readonly values: number;
+}
+
+/** `JSON.parse` that first refuses deep nesting and too many values. Throws a `SyntaxError`. */
+export function parseJson(text: string, limits: JsonLimits = LIMITS.json): unknown {
+  const { nesting: maxDepth, values: maxValues } = limits;
+  let values = 1;
   let depth = 0;
   let inString = false;
   for (let index = 0; index < text.length; index++) {
@@ -31,6 +39,7 @@ export function parseJson(text: string, maxDepth: number = LIMITS.nesting): unkn
       if (char === '\\') index++;
       else if (char === '"') inString = false;
     } else if (char === '"') inString = true;
+    else if (char === ',' && ++values > maxValues) throw new SyntaxError(`More than ${maxValues} values`);
     else if (char === '}' || char === ']') depth--;
     else if ((char === '{' || char === '[') && ++depth > maxDepth) {
       throw new SyntaxError(`Nested more than ${maxDepth} levels deep`);

@@ -7,7 +7,9 @@ export const LIMITS = {
   uploadBytes: 64 * MiB,
   snapshotBytes: 256 * MiB,
   headerBytes: MiB,
-  nesting: 64,
+  json: { nesting: 64, values: 100_000 },
+  /** A snapshot nests whole request bodies inside its own structure. */
+  snapshotJson: { nesting: 128, values: Infinity },
   sandboxes: 10_000,
   faultRules: 1000,
   /** Resources in a scenario, and steps in its timeline. */

@@ -20,7 +20,10 @@ test('a bounded log keeps the newest items that fit its count and its size', () 
   expect([log.toArray(), log.bytes]).toEqual([[9, 10], 95]);
 });
 
-test('nesting is counted outside strings only', () => {
-  expect(parseJson('[["[[\\"[["]]', 2)).toEqual([['[["[[']]);
-  expect(() => parseJson('[[{}]]', 2)).toThrow('more than 2 levels');
+test('nesting and values are counted outside strings only', () => {
+  const limits = { nesting: 2, values: 2 };
+  expect(parseJson('[",,", 1]', limits)).toHaveLength(2);
+  expect(() => parseJson('[1, 2, 3]', limits)).toThrow('More than 2 values');
+  expect(parseJson('[["[[\\"[["]]', limits)).toEqual([['[["[[']]);
+  expect(() => parseJson('[[{}]]', limits)).toThrow('more than 2 levels');
 });

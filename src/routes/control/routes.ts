@@ -1,5 +1,5 @@
 import { parse } from 'node:querystring';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, HTTPMethods } from 'fastify';
 import { CONTROL_PREFIX } from '../../contract/protocol.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Sandboxes } from '../../sandbox/sandboxes.js';
@@ -12,8 +12,7 @@ import { Router } from '../router.js';
 import type { HttpRequest } from '../wire.js';
 import { checkControlToken } from './token.js';
 
-/** A snapshot nests whole request bodies inside its own structure. */
-const SNAPSHOT_LIMITS = { bytes: LIMITS.snapshotBytes, nesting: 2 * LIMITS.nesting };
+const SNAPSHOT_LIMITS = { ...LIMITS.snapshotJson, bytes: LIMITS.snapshotBytes };
 
 /** Loaded on first use, because its schemas need Zod, which is slow to load. */
 const router = once(async () => {
@@ -28,16 +27,21 @@ export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes, token:
     send(reply, { status: 200, body: '{"status":"ok"}' }),
   );
 
-  const serve = (url: string, limits?: typeof SNAPSHOT_LIMITS): void => {
-    app.all(url, { bodyLimit: limits?.bytes ?? LIMITS.jsonBodyBytes }, async (raw, reply) => {
-      const request = toHttpRequest(raw);
-      checkControlToken(request, token);
-      const answer = await handle(sandboxes, request, jsonBody(request, limits));
-      return send(reply, { status: 200, body: JSON.stringify(answer ?? {}) });
+  const serve = (method: HTTPMethods[], url: string, limits?: typeof SNAPSHOT_LIMITS): void => {
+    app.route({
+      method,
+      url,
+      bodyLimit: limits?.bytes ?? LIMITS.jsonBodyBytes,
+      async handler(raw, reply) {
+        const request = toHttpRequest(raw);
+        checkControlToken(request, token);
+        const answer = await handle(sandboxes, request, jsonBody(request, limits));
+        return send(reply, { status: 200, body: JSON.stringify(answer ?? {}) });
+      },
     });
   };
-  serve(`${CONTROL_PREFIX}/state`, SNAPSHOT_LIMITS);
-  serve(`${CONTROL_PREFIX}/*`);
+  serve(['PUT'], `${CONTROL_PREFIX}/state`, SNAPSHOT_LIMITS);
+  serve(['GET', 'POST', 'PUT', 'DELETE'], `${CONTROL_PREFIX}/*`);
 }
 
 async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown): Promise<unknown> {

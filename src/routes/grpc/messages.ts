@@ -7,9 +7,11 @@ import {
   type DescMessage,
   type JsonValue,
 } from '@bufbuild/protobuf';
+import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { googleError } from '../../services/google/errors.js';
 import { isObject, jsonOf, type JsonObject } from '../../util/json.js';
+import { LIMITS } from '../../util/limits.js';
 import { clip, messageOf } from '../../util/text.js';
 import descriptors from './generated/descriptors.json' with { type: 'json' };
 
@@ -26,9 +28,26 @@ export function isKnownType(typeUrl: unknown): boolean {
 export function decodeMessage(type: string, bytes: Uint8Array): JsonObject {
   const schema = schemaOf(type);
   try {
+    checkSize(schema, bytes, { values: 0 }, 1);
     return toJson(schema, fromBinary(schema, bytes), { registry }) as JsonObject;
   } catch (error) {
     throw googleError('INVALID_ARGUMENT', `The request is not a valid ${type}: ${clip(messageOf(error))}`);
+  }
+}
+
+/** Holds a message to the limits of a JSON body, before anything is allocated for it. */
+function checkSize(schema: DescMessage, bytes: Uint8Array, seen: { values: number }, depth: number): void {
+  const { nesting, values } = LIMITS.json;
+  if (depth > nesting) throw new Error(`Nested more than ${nesting} levels deep`);
+  const reader = new BinaryReader(bytes);
+  while (reader.pos < reader.len) {
+    if (++seen.values > values) throw new Error(`More than ${values} values`);
+    const [number, wireType] = reader.tag();
+    const field = schema.fields.find((candidate) => candidate.number === number);
+    const inner =
+      field?.fieldKind === 'map' || wireType !== WireType.LengthDelimited ? undefined : field?.message;
+    if (inner) checkSize(inner, reader.bytes(), seen, depth + 1);
+    else reader.skip(wireType, number);
   }
 }
 
