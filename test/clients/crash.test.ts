@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { connect } from '../../src/index.js';
 import { Random } from '../../src/util/random.js';
 import { runClient, spec } from '../services/cloud-run/support.js';
+import { computeCalls, tally, template, versionOf, ZONAL } from '../services/compute/support.js';
 import { serve } from '../support/cli.js';
 import { withHttp } from '../support/emulator.js';
 import { tempFolder } from '../support/process.js';
@@ -53,4 +54,29 @@ test(`${ROUNDS} rounds of kill -9 under concurrent writes lose no acknowledged c
     await Promise.all([once(child, 'exit'), ...writing]);
   }
   expect(acknowledged.reduce((sum, count) => sum + count)).toBeGreaterThanOrEqual(ROUNDS);
+});
+
+test('a rollout that was under way at a kill -9 finishes after the restart', async () => {
+  const flags = ['--pace', 'manual', '--state', join(tempFolder(), 'state.json')];
+  const computeAt = (url: string) => computeCalls(withHttp(connect(url)));
+  const first = await serve(flags);
+  const before = computeAt(first.url);
+  await before.group(ZONAL, { targetSize: 6 });
+  await before.template('v2');
+  await before.done('PATCH', ZONAL, {
+    versions: [{ instanceTemplate: template('v2') }],
+    updatePolicy: { type: 'PROACTIVE' },
+  });
+  await before.cloud.clock.advance(30);
+  const underWay = await before.get(ZONAL);
+  expect(underWay.status.versionTarget.isReached).toBe(false);
+  first.child.kill('SIGKILL');
+  await once(first.child, 'exit');
+
+  const after = computeAt((await serve(flags)).url);
+  expect(await after.get(ZONAL)).toEqual(underWay);
+  await after.cloud.clock.advance(3600);
+  const { managedInstances } = await after.start('POST', `${ZONAL}/listManagedInstances`);
+  expect(tally(managedInstances, versionOf)).toEqual({ v2: 6 });
+  expect((await after.get(ZONAL)).status.isStable).toBe(true);
 });

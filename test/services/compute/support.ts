@@ -34,7 +34,7 @@ export const versionOf = (vm: any) => (vm.version ? last(vm.version.instanceTemp
 export const zoneOf = (vm: any) => vm.instance.match(/us-central1-(.)/)[1];
 
 /** Calls with paths below project `p`. */
-function computeCalls(cloud: TestSandbox) {
+export function computeCalls(cloud: TestSandbox) {
   const url = (path: string) => `/compute/v1/projects/p/${path.replace(LINK, '')}`;
   const self = {
     cloud,
