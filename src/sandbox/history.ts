@@ -43,21 +43,24 @@ export class History {
     const { error, fault } = outcome;
     const textOf = (part: unknown): string | undefined =>
       part === undefined ? undefined : boundedJson(action.redact ? action.redact(part) : part);
+    const hasQuery = Object.keys(input.query).length > 0;
+    const kept =
+      hasQuery || call.path.length > MAX_TEXT ? clippedCopy : (text: string) => clip(text, MAX_TEXT);
     const entry: RawRequest = {
       id: ++this.#requestCount,
       at: facts.at,
       action: action.name,
-      resource: clip(facts.resource, MAX_TEXT),
+      resource: kept(facts.resource),
       target: facts.target,
       method: call.method,
-      path: clip(call.path, MAX_TEXT),
-      query: Object.keys(input.query).length > 0 ? textOf(input.query) : undefined,
+      path: kept(call.path),
+      query: hasQuery ? textOf(input.query) : undefined,
       status: outcome.delivery?.cut === 'before' ? 0 : (error?.httpStatus ?? 200),
       fault: fault?.id,
       effect: fault?.effect,
       error: error && {
         code: error.code,
-        message: clip(action.redactMessage?.(error.message) ?? error.message, MAX_TEXT),
+        message: clippedCopy(action.redactMessage?.(error.message) ?? error.message),
       },
       request: textOf(input.body),
       response: textOf(outcome.body),
@@ -109,6 +112,11 @@ export class History {
     log.push(entry, bytes);
     this.onGrowth(bytes);
   }
+}
+
+/** A part of a string keeps the whole alive, and the whole may be a URL of a megabyte. */
+function clippedCopy(text: string): string {
+  return Buffer.from(clip(text, MAX_TEXT)).toString();
 }
 
 function boundedJson(value: unknown): string {
