@@ -5,7 +5,7 @@
 import { cpus } from 'node:os';
 
 /** Each module exports `run()`, which gives rows of `{ what, value, unit, detail?, atMost? | atLeast? }`. */
-const SUITES = ['server', 'scale', 'faults', 'alibaba', 'groups'];
+const SUITES = ['server', 'scale', 'faults', 'alibaba', 'groups', 'mocks'];
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !SUITES.includes(name));
@@ -16,11 +16,11 @@ console.log('| Measure | Result | Target | Detail |\n| --- | --- | --- | --- |')
 for (const name of chosen.length > 0 ? chosen : SUITES) {
   const { run } = await import(`./${name}.js`);
   for (const { what, value, unit, detail = '', atMost, atLeast } of await run()) {
+    // A row that could not be measured has no value, and its unit says why.
+    const result = value === undefined ? unit : `${Number(value.toPrecision(3))} ${unit}`;
     const missed = value > atMost || value < atLeast;
     const target = atMost !== undefined ? `≤ ${atMost}` : atLeast !== undefined ? `≥ ${atLeast}` : '';
-    console.log(
-      `| ${what} | ${Number(value.toPrecision(3))} ${unit} | ${target}${missed ? ' MISSED' : ''} | ${detail} |`,
-    );
+    console.log(`| ${what} | ${result} | ${target}${missed ? ' MISSED' : ''} | ${detail} |`);
     if (missed) process.exitCode = 1;
   }
 }
