@@ -1,6 +1,15 @@
 /** Builds `dist/`: the bundled command, library and dashboard, their types, and the licences of what is bundled. */
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -66,7 +75,7 @@ const COMPACT = { minifyWhitespace: true, minifySyntax: true, lineLimit: 200, le
 async function bundle() {
   const { metafile, outputFiles } = await build({
     ...NODE,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: { 'chunks/cli': 'src/cli/main.ts', index: 'src/index.ts' },
     outdir: out,
     outExtension: { '.js': '.cjs' },
     chunkNames: 'chunks/[name]-[hash]',
@@ -90,10 +99,23 @@ async function bundle() {
       define: { 'import.meta.url': '__ownUrl' },
       banner: `'use strict'; ${text.includes('import.meta.url') ? OWN_URL : ''}`,
     });
-    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+    writeFileSync(path, code);
   };
   await Promise.all(outputFiles.map(convert));
   return Object.keys(metafile.inputs);
+}
+
+/** The command works without the bytecode, so a build that may not listen on loopback still succeeds. */
+function addLauncher() {
+  cpSync('scripts/launcher/cli.cjs', join(out, 'cli.cjs'));
+  chmodSync(join(out, 'cli.cjs'), 0o755);
+  // The builder's own DRYFLEET_STATE and the like must not reach this server.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith('DRYFLEET_')),
+  );
+  const args = ['scripts/launcher/save-bytecode.cjs', out, 'serve', '--port', '0'];
+  const { status } = spawnSync(process.execPath, args, { env, stdio: 'inherit', timeout: 60_000 });
+  if (status !== 0) console.warn('No bytecode was saved, so the command will start more slowly.');
 }
 
 /** The ES module entry points. Both stand on the one CommonJS library. */
@@ -164,5 +186,6 @@ function credit(inputs) {
 rmSync(out, { recursive: true, force: true });
 credit([...(await bundle()), ...(await bundleDashboard())]);
 await bundleModules();
+addLauncher();
 // Declarations take most of the time, and tests of the bundles do not need them.
 if (!values.quick) declare();

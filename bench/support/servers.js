@@ -7,9 +7,12 @@ import { fileURLToPath } from 'node:url';
 export const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url));
 const BARE = fileURLToPath(new URL('bare-server.js', import.meta.url));
 
+/** Node reads extra certificates at its start, which would slow the baseline too and so flatter the ratio. */
+const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 /** Starts a server in a process of its own, and waits for the line that gives its URL. */
 async function start(args) {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, args, { env: ENV, stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await once(createInterface(child.stdout), 'line');
   const url = /http:\S+/.exec(line)[0];
   const agent = new Agent({ keepAlive: true });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { messageOf } from '../util/text.js';
 import { VERSION } from '../util/version.js';
