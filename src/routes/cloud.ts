@@ -16,6 +16,9 @@ import type { HttpResponse } from './wire.js';
 import { isVisit } from './ui.js';
 import { wireFor } from './wires.js';
 
+/** Taken now, so that a test which fakes timers later does not stop an emulator in its process. */
+const nextTurn = setImmediate;
+
 const UPLOAD: RouteShorthandOptions = {
   bodyLimit: LIMITS.uploadBytes,
   // Fastify refuses a content type that is not well formed, as gcloud's is. The wire reads the one that was sent.
@@ -36,8 +39,13 @@ export function cloudRoutes(app: FastifyInstance, sandboxes: Sandboxes): void {
     const exchange = await wireFor(request).decode(request);
     const sandbox = sandboxes.open(sandboxName(request, exchange.credential));
     const outcome = await dispatch(sandbox, exchange.call);
-    if (outcome.delivery) await deliverBadly(reply, sandbox, exchange, outcome);
-    else sendDirectly(reply, exchange.encode(outcome));
+    if (outcome.delivery) {
+      await deliverBadly(reply, sandbox, exchange, outcome);
+      return;
+    }
+    // The answers to calls that arrived together leave together, so a busy client is woken once and not for each.
+    await new Promise((resolve) => nextTurn(resolve));
+    sendDirectly(reply, exchange.encode(outcome));
   };
   // Fastify is not given the promise, since it would then watch every response to its end.
   const serve: RouteHandlerMethod = (raw, reply) => {

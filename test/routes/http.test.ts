@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PARENT, runClient } from '../services/cloud-run/support.js';
 import { useSandbox } from '../support/emulator.js';
 
@@ -26,6 +26,12 @@ describe('the HTTP layer', () => {
 
   test('serves a request that is sent to it as a proxy', async () => {
     expect(await raw(`GET http://us-central1-127.0.0.1:1/v2/${PARENT}/services`)).toMatch(/^HTTP\/1.1 200/);
+  });
+
+  test('answers while a test in its process fakes timers', async () => {
+    vi.useFakeTimers({ toFake: ['setImmediate', 'setTimeout', 'setInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await raw(`GET /v2/${PARENT}/services`)).toMatch(/^HTTP\/1.1 200/);
   });
 
   test('takes PATCH through POST', async () => {

@@ -12,13 +12,14 @@ import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { googleError } from '../../services/google/errors.js';
 import { isObject, jsonOf, type JsonObject } from '../../util/json.js';
 import { LIMITS } from '../../util/limits.js';
+import { RecentCache } from '../../util/recent-cache.js';
 import { clip, messageOf } from '../../util/text.js';
 import descriptors from './generated/descriptors.json' with { type: 'json' };
 
 const registry = createFileRegistry(fromJson(FileDescriptorSetSchema, descriptors as JsonValue));
 
 /** Answers are never mutated, so one that is read again and again is encoded once. */
-const encoded = new WeakMap<object, Uint8Array>();
+const encoded = new RecentCache<Uint8Array>();
 
 export function isKnownType(typeUrl: unknown): boolean {
   return typeof typeUrl === 'string' && registry.getMessage(typeUrl.replace(/.*\//, '')) !== undefined;
