@@ -1,4 +1,5 @@
 import { LIMITS } from './limits.js';
+import { RecentCache } from './recent-cache.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -11,7 +12,7 @@ export function own<T>(record: Readonly<Record<string, T>> | undefined, key: str
   return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-const texts = new WeakMap<object, string>();
+const texts = new RecentCache<string>();
 
 /** `JSON.stringify`, remembered per object. Only for values that are never mutated. */
 export function jsonOf(value: unknown): string {

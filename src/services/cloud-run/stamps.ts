@@ -8,10 +8,14 @@ import type { Stamped } from './records.js';
 
 const EXPIRY_MICROS = 30n * 24n * 3600n * 1_000_000n;
 
-/** The bookkeeping fields of a new resource. */
-export function newStamp(world: World, name: string): Stamped & { updateTime: string; creator: string } {
+/** The bookkeeping fields of a new resource. `series` is what its uid is drawn for. */
+export function newStamp(
+  world: World,
+  name: string,
+  series = name,
+): Stamped & { updateTime: string; creator: string } {
   const stamp = stampAt(name, BigInt(world.now) * 1000n);
-  const uid = world.random(name).uuid();
+  const uid = world.random(series).uuid();
   return { name, uid, generation: '1', createTime: stamp.updateTime, creator: CALLER_EMAIL, ...stamp };
 }
 

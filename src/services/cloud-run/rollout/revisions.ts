@@ -50,7 +50,8 @@ export function createRevision(world: World, owner: Revisioned, reason: DeployRe
   world.emit('run.revision.created', name);
   return revisions(world).put(name, {
     ...inherited,
-    ...newStamp(world, name),
+    // A count of draws is kept for each series, so one for each revision would grow without end.
+    ...newStamp(world, name, `${owner.name}/revisions uid`),
     containers: withNames(template.containers),
     service: collectionOf(owner.name) === 'services' ? idOf(owner.name) : undefined,
     launchStage,

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../../util/json.js';
+import { RecentCache } from '../../../util/recent-cache.js';
 import { scalar } from './scalars.js';
 import type { Field, Shapes } from './shapes.js';
 
@@ -14,7 +15,7 @@ export function isUnset(shapes: Shapes, field: Field, value: unknown): boolean {
 /** Writes proto JSON: fields in their declared order, and zero values left out. */
 export class Encoder {
   /** Records never change, so one that is read again and again is encoded once. */
-  readonly #encoded = new WeakMap<object, JsonObject>();
+  readonly #encoded = new RecentCache<JsonObject>();
 
   constructor(
     private readonly shapes: Shapes,
