@@ -12,6 +12,7 @@ import { Router } from '../router.js';
 import type { HttpRequest } from '../wire.js';
 import { checkControlToken } from './token.js';
 
+const METHODS: HTTPMethods[] = ['GET', 'POST', 'PUT', 'DELETE'];
 const SNAPSHOT_LIMITS = { ...LIMITS.snapshotJson, bytes: LIMITS.snapshotBytes };
 
 /** Loaded on first use, because its schemas need Zod, which is slow to load. */
@@ -41,7 +42,7 @@ export function controlRoutes(app: FastifyInstance, sandboxes: Sandboxes, token:
     });
   };
   serve(['PUT'], `${CONTROL_PREFIX}/state`, SNAPSHOT_LIMITS);
-  serve(['GET', 'POST', 'PUT', 'DELETE'], `${CONTROL_PREFIX}/*`);
+  serve(METHODS, `${CONTROL_PREFIX}/*`);
 }
 
 async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown): Promise<unknown> {
@@ -50,7 +51,7 @@ async function handle(sandboxes: Sandboxes, request: HttpRequest, body: unknown)
   const route = path.slice(CONTROL_PREFIX.length);
   const match = routes.find(method, route);
   if (!match) {
-    const others = ['GET', 'POST', 'PUT', 'DELETE'].filter((other) => routes.find(other, route));
+    const others = METHODS.filter((other) => routes.find(other, route));
     const advice =
       others.length > 0 ? `Use ${others.join(' or ')}` : `See ${CONTROL_PREFIX}/openapi/control.json`;
     throw new ApiError(404, undefined, `The control API has no ${method} ${clip(path)}. ${advice}.`);

@@ -1,3 +1,4 @@
+import { RecentCache } from '../../../util/recent-cache.js';
 import { passes } from '../../alibaba/paging.js';
 import { tagsOf } from '../../alibaba/tags.js';
 import { utcTime } from '../../alibaba/time.js';
@@ -22,7 +23,7 @@ import { configBody, instanceBody, statusBody } from './views.js';
 const reading = { mode: 'read', resource } as const;
 
 /** Terraform repeats this read more than any other, so its answer is kept until the application or its tags change. */
-const configAnswers = new WeakMap<Application, { readonly Data: Data<'DescribeApplicationConfig'> }>();
+const configAnswers = new RecentCache<{ readonly Data: Data<'DescribeApplicationConfig'> }>();
 
 function configAnswer(world: World, app: Application): { readonly Data: Data<'DescribeApplicationConfig'> } {
   let answer = configAnswers.get(app);

@@ -1,3 +1,4 @@
+import { RecentCache } from '../../../../util/recent-cache.js';
 import type { Table } from '../../../../store/table.js';
 import type { Action } from '../../../action.js';
 import { badField } from '../../../google/errors.js';
@@ -68,11 +69,11 @@ function reads<T extends { name?: string }>(
   { collection, get, list }: Source<T>,
   render: (world: World, record: T) => { metadata?: ObjectMeta },
 ): Action[] {
-  /** Records never change, so each is converted once. */
-  const views = new WeakMap<T, { metadata?: ObjectMeta }>();
+  /** Records never change, so one that is read again and again is converted once. */
+  const views = new RecentCache<{ metadata?: ObjectMeta }>();
   const view = (world: World, record: T): { metadata?: ObjectMeta } => {
-    const known = views.get(record) ?? render(world, record);
-    views.set(record, known);
+    let known = views.get(record);
+    if (!known) views.set(record, (known = render(world, record)));
     return known;
   };
 
